@@ -1,0 +1,65 @@
+import * as fs from "node:fs"
+import { dirname, isAbsolute, relative, sep } from "node:path"
+import * as Effect from "effect/Effect"
+import { codeOf, FileSystemError, messageOf } from "./errors.ts"
+import { uniqueId } from "./unique-id.ts"
+
+/** Runs synchronous file work. A failure reads "Could not `verb` `path`: cause". */
+export const tryFile = <A>(verb: string, path: string, work: () => A): Effect.Effect<A, FileSystemError> =>
+  Effect.try({
+    try: work,
+    catch: (cause) => new FileSystemError({ message: `Could not ${verb} ${path}: ${messageOf(cause)}`, path, cause }),
+  })
+
+/** Creates a folder and its parents, for this user alone. */
+export const makePrivateFolder = (path: string): Effect.Effect<string, FileSystemError> =>
+  tryFile("create", path, () => fs.mkdirSync(path, { recursive: true, mode: 0o700 })).pipe(Effect.as(path))
+
+/** A file's text without a byte order mark. */
+export const readText = (path: string): Effect.Effect<string, FileSystemError> =>
+  tryFile("read", path, () => new TextDecoder().decode(fs.readFileSync(path)))
+
+/** As `readText`, or undefined where there is no such file. */
+export const readTextIfPresent = (path: string): Effect.Effect<string | undefined, FileSystemError> =>
+  readText(path).pipe(
+    Effect.catch((error) => (codeOf(error.cause) === "ENOENT" ? Effect.undefined : Effect.fail(error))),
+  )
+
+/** The names in a folder, sorted; none where there is no such folder. */
+export const listFolder = (path: string): Effect.Effect<ReadonlyArray<string>, FileSystemError> =>
+  tryFile("list", path, () => (fs.existsSync(path) ? fs.readdirSync(path).toSorted() : []))
+
+/** Replaces a file in one step, creating its folder. A reader sees the old content or the new, never a part. */
+export const writeAtomic = (
+  path: string,
+  content: string | Uint8Array,
+  mode = 0o666,
+): Effect.Effect<void, FileSystemError> =>
+  tryFile("write", path, () => {
+    fs.mkdirSync(dirname(path), { recursive: true })
+    const draft = `${path}.${uniqueId()}.tmp`
+    try {
+      fs.writeFileSync(draft, content, { mode })
+      fs.renameSync(draft, path)
+    } finally {
+      fs.rmSync(draft, { force: true })
+    }
+  })
+
+/** Whether `path` is below `root`, going by their spelling alone. */
+export function isInside(root: string, path: string): boolean {
+  const way = relative(root, path)
+  return way !== "" && way.split(sep)[0] !== ".." && !isAbsolute(way)
+}
+
+/** Deletes `path` with all that it holds, if it really is below `root`. Links are removed, never followed. */
+export const removeInside = (root: string, path: string): Effect.Effect<void, FileSystemError> =>
+  tryFile("remove", path, () => {
+    if (!fs.existsSync(dirname(path))) return
+    const realRoot = fs.realpathSync(root)
+    const realParent = fs.realpathSync(dirname(path))
+    if (!isInside(root, path) || (realParent !== realRoot && !isInside(realRoot, realParent))) {
+      throw new Error(`it is outside ${root}`)
+    }
+    fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 })
+  })

@@ -1,0 +1,76 @@
+import * as fs from "node:fs"
+import { dirname, join } from "node:path"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { codeOf, type FileSystemError } from "./errors.ts"
+import { makePrivateFolder, tryFile } from "./files.ts"
+import { type Holder, readHolder } from "./holder.ts"
+import { awaitClosed, listenPrivately, tryConnect } from "./socket.ts"
+import { uniqueId } from "./unique-id.ts"
+
+// A lock is a folder with one file, named by its holder's token. Renaming a folder into place succeeds only over
+// nothing or an empty folder, and a dead holder is cleared by its own token, so no race lets two processes win.
+
+function tryTake(path: string, holder: Holder): boolean {
+  const draft = join(dirname(path), `.${holder.token}`)
+  fs.mkdirSync(draft, { mode: 0o700 })
+  try {
+    fs.writeFileSync(join(draft, holder.token), JSON.stringify(holder), { mode: 0o600 })
+    fs.renameSync(draft, path)
+    return true
+  } catch (cause) {
+    fs.rmSync(draft, { recursive: true, force: true })
+    if (codeOf(cause) === "ENOTEMPTY" || codeOf(cause) === "EEXIST") return false
+    throw cause
+  }
+}
+
+const release = (path: string, holder: Holder): Effect.Effect<void, FileSystemError> =>
+  tryFile("unlock", path, () => fs.rmSync(join(path, holder.token), { force: true })).pipe(
+    // This fails when the next holder has moved in already.
+    Effect.andThen(Effect.ignore(Effect.try(() => fs.rmdirSync(path)))),
+  )
+
+/** The living holder of a lock, if there is one. A dead one is cleared. */
+export const liveHolder = Effect.fnUntraced(function* (
+  path: string,
+): Effect.fn.Return<Holder | undefined, FileSystemError, Scope.Scope> {
+  const holder = yield* tryFile("read", path, () => readHolder(path))
+  if (holder === undefined || (yield* tryConnect(holder.socket)) !== undefined) return holder
+  yield* release(path, holder)
+  return undefined
+}, Effect.scoped)
+
+/**
+ * Takes a lock for the scope and gives undefined, or gives the living process that has it. `socket` is one that this
+ * process listens on for at least as long.
+ */
+export const tryLock = Effect.fnUntraced(function* (
+  path: string,
+  socket: string,
+): Effect.fn.Return<Holder | undefined, FileSystemError, Scope.Scope> {
+  yield* makePrivateFolder(dirname(path))
+  const own: Holder = { token: uniqueId(), pid: process.pid, socket }
+  while (!(yield* tryFile("lock", path, () => tryTake(path, own)))) {
+    const other = yield* liveHolder(path)
+    if (other !== undefined) return other
+  }
+  yield* Effect.addFinalizer(() => Effect.ignore(release(path, own)))
+  return undefined
+}, Effect.uninterruptible)
+
+/** Waits until a holder lets go or dies. */
+export const awaitRelease = (holder: Holder): Effect.Effect<void> =>
+  Effect.scoped(Effect.flatMap(tryConnect(holder.socket), (socket) => (socket ? awaitClosed(socket) : Effect.void)))
+
+/** Takes a lock for the scope, waiting for each process that has it first. `onWait` runs before each wait. */
+export const lock = Effect.fnUntraced(function* (
+  path: string,
+  onWait: Effect.Effect<void> = Effect.void,
+): Effect.fn.Return<void, FileSystemError, Scope.Scope> {
+  const socket = yield* listenPrivately((waiter) => waiter.resume())
+  for (let other = yield* tryLock(path, socket); other !== undefined; other = yield* tryLock(path, socket)) {
+    yield* onWait
+    yield* awaitRelease(other)
+  }
+})

@@ -1,0 +1,38 @@
+import type { Readable, Writable } from "node:stream"
+
+/** The largest message that a socket of Drive's takes. */
+export const maxMessageBytes = 32 << 20
+
+/** Sends one message: a line of JSON. */
+export const sendMessage = (stream: Writable, message: unknown): boolean => stream.write(`${JSON.stringify(message)}\n`)
+
+/** Calls `receive` with each message. A line that is too long or not JSON ends the stream with an error. */
+export function onMessages(stream: Readable, receive: (message: unknown) => void): void {
+  let parts: Array<Buffer> = []
+  let size = 0
+  stream.on("data", (chunk: Buffer) => {
+    for (let start = 0; start < chunk.length && !stream.destroyed;) {
+      const newline = chunk.indexOf(10, start)
+      const stop = newline < 0 ? chunk.length : newline
+      parts.push(chunk.subarray(start, stop))
+      size += stop - start
+      start = stop + 1
+      if (size > maxMessageBytes) stream.destroy(new Error(`A message is over ${maxMessageBytes >> 20} MB.`))
+      else if (newline >= 0) deliver()
+    }
+  })
+
+  function deliver(): void {
+    const line = Buffer.concat(parts).toString()
+    parts = []
+    size = 0
+    let message: unknown
+    try {
+      message = JSON.parse(line)
+    } catch (cause) {
+      stream.destroy(cause as Error)
+      return
+    }
+    receive(message)
+  }
+}

@@ -1,0 +1,32 @@
+import * as Effect from "effect/Effect"
+
+/** Lets fibers wait for a condition on mutable state, without polling: whoever changes the state calls `notify`. */
+export class Signal {
+  private readonly listeners = new Set<() => void>()
+
+  readonly notify = (): void => {
+    for (const listener of Array.from(this.listeners)) listener()
+  }
+
+  /** Calls `listener` on each change until the returned function is called. */
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener)
+    return () => void this.listeners.delete(listener)
+  }
+
+  /** The first value of `probe` that is not undefined, tried now and after each change. */
+  until<A>(probe: () => A | undefined): Effect.Effect<A> {
+    return Effect.callback((resume) => {
+      const check = (): void => {
+        if (!this.listeners.has(check)) return
+        const value = probe()
+        if (value === undefined) return
+        unsubscribe()
+        resume(Effect.succeed(value))
+      }
+      const unsubscribe = this.subscribe(check)
+      check()
+      return Effect.sync(unsubscribe)
+    })
+  }
+}

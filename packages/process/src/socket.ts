@@ -1,0 +1,77 @@
+import { chmodSync, mkdtempSync, rmSync } from "node:fs"
+import { connect, createServer, type Socket } from "node:net"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { FileSystemError } from "./errors.ts"
+import { tryFile } from "./files.ts"
+import { afterOwnerEnds } from "./watchdog.ts"
+
+/** Socket paths stop at 103 bytes on macOS, and ours add 24 to their parent's. */
+const longestParent = 79
+
+const socketFolder: Effect.Effect<string, FileSystemError, Scope.Scope> = Effect.suspend(() => {
+  const parent = Buffer.byteLength(tmpdir()) <= longestParent ? tmpdir() : "/tmp"
+  const create = tryFile("create a folder in", parent, () => {
+    const folder = mkdtempSync(join(parent, "opencode-drive-"))
+    return { folder, dismiss: afterOwnerEnds('rm -rf -- "$1"', folder) }
+  })
+  return Effect.acquireRelease(create, ({ folder, dismiss }) =>
+    Effect.sync(() => {
+      rmSync(folder, { recursive: true, force: true })
+      dismiss()
+    }),
+  ).pipe(Effect.map(({ folder }) => folder))
+})
+
+/** Listens on a new Unix socket that only this user can reach, and gives its path. The scope ends every connection. */
+export const listenPrivately = Effect.fnUntraced(function* (
+  accept: (socket: Socket) => void,
+): Effect.fn.Return<string, FileSystemError, Scope.Scope> {
+  const path = join(yield* socketFolder, "s")
+  const open = new Set<Socket>()
+  const server = createServer((socket) => {
+    open.add(socket)
+    // An error is always followed by `close`, which is what users of the socket act on.
+    socket.on("error", () => {}).once("close", () => open.delete(socket))
+    accept(socket)
+  })
+  yield* Effect.acquireRelease(
+    Effect.callback<void, FileSystemError>((resume) => {
+      server.once("error", (cause) =>
+        resume(new FileSystemError({ message: `Could not listen on ${path}: ${cause.message}`, path, cause })),
+      )
+      server.listen(path, () => resume(tryFile("protect", path, () => chmodSync(path, 0o600))))
+    }),
+    () =>
+      Effect.sync(() => {
+        server.close()
+        for (const socket of open) socket.destroy()
+      }),
+  )
+  return path
+})
+
+/** Connects to a Unix socket for as long as the scope lasts; undefined when nobody listens there. */
+export const tryConnect = (path: string): Effect.Effect<Socket | undefined, never, Scope.Scope> =>
+  Effect.acquireRelease(
+    Effect.callback<Socket | undefined>((resume) => {
+      const attempt = (): void => {
+        const socket = connect(path, () => resume(Effect.succeed(socket)))
+        // EAGAIN comes from a listener whose queue is full, which is not a dead one.
+        socket.on("error", ({ code }: NodeJS.ErrnoException) =>
+          code === "EAGAIN" ? setTimeout(attempt, 10) : resume(Effect.undefined),
+        )
+      }
+      attempt()
+    }),
+    (socket) => Effect.sync(() => socket?.destroy()),
+  )
+
+/** Waits until a socket has closed. */
+export const awaitClosed = (socket: Socket): Effect.Effect<void> =>
+  Effect.callback((resume) => {
+    if (socket.closed) resume(Effect.void)
+    else socket.once("close", () => resume(Effect.void)).resume()
+  })
