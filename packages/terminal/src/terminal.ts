@@ -1,0 +1,90 @@
+import type { Frame, Viewport } from "@drive/frame"
+import { type Command, describeExit, type ExitStatus, type ProcessError, Signal } from "@drive/process"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { Emulator } from "./emulator.ts"
+import { type PtyOptions, spawnPty } from "./pty.ts"
+import type { TimelineWriter } from "./timeline-writer.ts"
+
+/** The program in a terminal has ended. */
+export class TerminalExitedError extends Data.TaggedError("TerminalExitedError")<{
+  readonly message: string
+  readonly status: ExitStatus
+  readonly frame: Frame
+}> {}
+
+/** How to open a terminal. */
+export interface TerminalOptions extends PtyOptions {
+  /** What error messages call the program. */
+  readonly label?: string
+  readonly timeline?: TimelineWriter
+}
+
+/** A running program and the screen that it draws. */
+export interface Terminal {
+  readonly pid: number
+  readonly screen: Emulator
+  /** Notified after each change of the screen, and when the program ends. */
+  readonly changes: Signal
+  /** Sends input. Fails if the program has ended. */
+  readonly write: (data: string | Buffer) => Effect.Effect<void, TerminalExitedError>
+  readonly resize: (viewport: Viewport) => Effect.Effect<void, TerminalExitedError>
+  /** The first value of `probe` that is not undefined, tried now and after each change. Fails if the program ends. */
+  readonly until: <A>(probe: () => A | undefined) => Effect.Effect<A, TerminalExitedError>
+  /** Fails if the program has ended. */
+  readonly alive: Effect.Effect<void, TerminalExitedError>
+  /** Fails when the program ends. */
+  readonly ended: Effect.Effect<never, TerminalExitedError>
+  readonly exit: Effect.Effect<ExitStatus>
+}
+
+/** Starts a program in a terminal of its own, for as long as the scope lasts. */
+export const openTerminal = Effect.fnUntraced(function* (
+  command: Command,
+  options: TerminalOptions,
+): Effect.fn.Return<Terminal, ProcessError, Scope.Scope> {
+  const changes = new Signal()
+  const screen = new Emulator(options.viewport, (reply) => pty.write(reply))
+  const pty = yield* spawnPty(command, options, (data) => {
+    options.timeline?.output(data)
+    if (screen.write(data)) changes.notify()
+  })
+  let failure: TerminalExitedError | undefined
+  yield* pty.exit.pipe(
+    Effect.map((status) => {
+      screen.flush()
+      const last = screen.text().trim()
+      const summary = `${options.label ?? command[0]} ended with ${describeExit(status)}.`
+      const message = last === "" ? summary : `${summary} Its last output:\n${screen.text().replace(/^\n+|\n+$/g, "")}`
+      failure = new TerminalExitedError({ message, status, frame: screen.frame() })
+      changes.notify()
+    }),
+    Effect.forkDetach,
+  )
+  const alive = Effect.suspend(() => failure ?? Effect.void)
+  const until = <A>(probe: () => A | undefined): Effect.Effect<A, TerminalExitedError> =>
+    Effect.flatten(
+      changes.until((): Effect.Effect<A, TerminalExitedError> | undefined => {
+        const value = probe()
+        return value === undefined ? failure : Effect.succeed(value)
+      }),
+    )
+  return {
+    pid: pty.pid,
+    screen,
+    changes,
+    until,
+    alive,
+    ended: until<never>(() => undefined),
+    exit: pty.exit,
+    write: (data) => Effect.map(alive, () => pty.write(data)),
+    resize: (viewport) =>
+      Effect.map(alive, () => {
+        screen.resize(viewport)
+        options.timeline?.resize(viewport)
+        pty.resize(viewport)
+        changes.notify()
+      }),
+  }
+})
