@@ -1,0 +1,97 @@
+import { type Block, type Dialect, type Encoder, errorTypeOf, type Heading } from "./dialect.ts"
+import type { FinishReason, Tokens } from "./llm.ts"
+import { fieldsOf, itemsOf, textOf } from "./request.ts"
+
+const reasons: Record<FinishReason, string> = {
+  stop: "end_turn",
+  "tool-calls": "tool_use",
+  length: "max_tokens",
+  "content-filter": "refusal",
+}
+
+/** Clients drop thinking that has no signature from the history. */
+const signature = "c2ltdWxhdGVk"
+
+function event(data: unknown): string {
+  const { type } = fieldsOf(data)
+  return `${typeof type === "string" && /^[\w.]+$/.test(type) ? `event: ${type}\n` : ""}data: ${JSON.stringify(data)}\n\n`
+}
+
+const usageOf = ({ input = 0, output = 0, cacheRead = 0 }: Tokens = {}): object => ({
+  input_tokens: input,
+  output_tokens: output,
+  cache_read_input_tokens: cacheRead,
+  cache_creation_input_tokens: 0,
+})
+
+const emptyMessage = ({ index, model }: Heading): object => ({
+  id: `msg_${index}`,
+  type: "message",
+  role: "assistant",
+  model,
+  content: [],
+  stop_reason: null,
+  stop_sequence: null,
+  usage: usageOf(),
+})
+
+function contentOf(block: Block): object {
+  if (block.type === "call") {
+    return { type: "tool_use", id: block.id, name: block.name, input: JSON.parse(block.text || "{}") as unknown }
+  }
+  if (block.type === "text") return { type: "text", text: block.text }
+  return { type: "thinking", thinking: block.text, signature: block.text && signature }
+}
+
+function encoder(heading: Heading): Encoder {
+  let index = -1
+  let current: Block["type"] | undefined
+  const delta = (change: object): string => event({ type: "content_block_delta", index, delta: change })
+  const close = (): string => {
+    const signed = current === "reasoning" ? delta({ type: "signature_delta", signature }) : ""
+    return current === undefined ? "" : signed + event({ type: "content_block_stop", index })
+  }
+  const open = (block: Block): string => {
+    const closed = close()
+    current = block.type
+    return closed + event({ type: "content_block_start", index: ++index, content_block: contentOf(block) })
+  }
+  return {
+    start: () => event({ type: "message_start", message: emptyMessage(heading) }),
+    piece(piece) {
+      if (piece.type === "call") return open({ ...piece, text: "" })
+      const { type, text } = piece
+      if (type === "input") return delta({ type: "input_json_delta", partial_json: text })
+      const opened = current === type ? "" : open({ type, text: "" })
+      return opened + delta(type === "text" ? { type: "text_delta", text } : { type: "thinking_delta", thinking: text })
+    },
+    end({ reason, tokens }) {
+      const stop = { stop_reason: reasons[reason], stop_sequence: null }
+      const last = event({ type: "message_delta", delta: stop, usage: usageOf(tokens) })
+      return close() + last + event({ type: "message_stop" })
+    },
+  }
+}
+
+/** Anthropic's Messages. */
+export const anthropic: Dialect = {
+  path: "/v1/messages",
+  messages: (body) =>
+    itemsOf(body.messages).map(({ role, content }) => ({
+      role,
+      text: textOf(content),
+      results: itemsOf(content)
+        .filter((part) => part.type === "tool_result")
+        .map((part) => ({ id: String(part.tool_use_id), content: textOf(part.content) })),
+    })),
+  tools: (body) => itemsOf(body.tools).map((tool) => String(tool.name)),
+  event,
+  encoder,
+  whole: (heading, blocks, { reason, tokens }) => ({
+    ...emptyMessage(heading),
+    content: blocks.map(contentOf),
+    stop_reason: reasons[reason],
+    usage: usageOf(tokens),
+  }),
+  failure: ({ status, message }) => ({ type: "error", error: { type: errorTypeOf(status), message } }),
+}

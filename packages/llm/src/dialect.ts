@@ -1,0 +1,62 @@
+import type { Failure, FinishReason, Tokens } from "./llm.ts"
+import type { Message, RawRequest } from "./request.ts"
+
+/** The start of a tool call. */
+export interface CallStart {
+  readonly type: "call"
+  readonly index: number
+  readonly id: string
+  readonly name: string
+}
+
+/** A piece of a response, in no dialect. `input` is more of the JSON of the call that started last. */
+export type Piece = { readonly type: "text" | "reasoning" | "input"; readonly text: string } | CallStart
+
+/** A whole stretch of text or of reasoning, or a whole call with its input as `text`. */
+export type Block = { readonly text: string } & ({ readonly type: "text" | "reasoning" } | CallStart)
+
+/** What names a response. */
+export interface Heading {
+  readonly index: number
+  readonly model: string
+}
+
+/** How a response ended. */
+export interface Ending {
+  readonly reason: FinishReason
+  readonly tokens: Tokens | undefined
+}
+
+/** Turns one response into server-sent events. */
+export interface Encoder {
+  start(): string
+  piece(piece: Piece): string
+  end(ending: Ending): string
+}
+
+/** A provider's wire format. */
+export interface Dialect {
+  readonly path: string
+  messages(body: RawRequest["body"]): ReadonlyArray<Message>
+  tools(body: RawRequest["body"]): ReadonlyArray<string>
+  /** One server-sent event. */
+  event(data: unknown): string
+  encoder(heading: Heading): Encoder
+  /** The body of a response that is not streamed. */
+  whole(heading: Heading, blocks: ReadonlyArray<Block>, ending: Ending): object
+  /** The body of an HTTP failure, which is also the data of an error event. */
+  failure(failure: Failure): object
+}
+
+const errorTypes: Readonly<Record<number, string>> = {
+  401: "authentication_error",
+  403: "permission_error",
+  404: "not_found_error",
+  413: "request_too_large",
+  429: "rate_limit_error",
+  529: "overloaded_error",
+}
+
+/** The error `type` that providers give with a status. */
+export const errorTypeOf = (status: number): string =>
+  errorTypes[status] ?? (status < 500 ? "invalid_request_error" : "api_error")

@@ -1,0 +1,7 @@
+export * from "./errors.ts"
+export * as Llm from "./llm.ts"
+export * from "./model.ts"
+export * from "./quote.ts"
+export type { LlmRequest, RawRequest, RequestOrigin, ToolResult } from "./request.ts"
+export { defaultTitle } from "./scripts.ts"
+export type * from "./types.ts"

@@ -1,0 +1,107 @@
+import type { ServerResponse } from "node:http"
+import { uniqueId } from "@drive/process/unique-id"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as FiberSet from "effect/FiberSet"
+import type * as Scope from "effect/Scope"
+import { Dispatcher } from "./dispatcher.ts"
+import type { LlmError } from "./errors.ts"
+import { type Arrival, listen } from "./listen.ts"
+import { makePlayer } from "./player.ts"
+import { refuse, streamedReply, wholeReply } from "./reply.ts"
+import { type LlmRequest, RequestLog, standingOf } from "./request.ts"
+import { blame, defaultTitle, fallenBack, type Prompt, type Script, served, titled } from "./scripts.ts"
+import type { LlmController, Model, ModelOptions } from "./types.ts"
+
+interface State {
+  readonly options: ModelOptions
+  readonly dispatcher: Dispatcher
+  readonly log: RequestLog
+  title: Script
+  calls: number
+}
+
+/** Clients do not retry this status, so a broken handler is not run again. */
+const handlerFailureStatus = 400
+
+function record({ options, log }: State, { headers, body, dialect, bytes }: Arrival): Prompt {
+  const { toolRounds, ...standing } = standingOf(dialect.messages(body))
+  const request: LlmRequest = {
+    index: log.count,
+    ...(options.describe?.({ headers, body }) ?? { kind: "primary", subagent: false }),
+    model: typeof body.model === "string" ? body.model : "",
+    ...standing,
+    tools: dialect.tools(body),
+    body,
+  }
+  log.add(request, bytes)
+  options.onRequest?.(request)
+  return { request, toolRounds }
+}
+
+const closed = (response: ServerResponse): Effect.Effect<void> =>
+  Effect.callback((resume) => {
+    if (response.closed) resume(Effect.void)
+    else response.once("close", () => resume(Effect.void))
+  })
+
+function answer(state: State, arrival: Arrival): Effect.Effect<void> {
+  const { dispatcher } = state
+  const { body, dialect, response } = arrival
+  const report = (error: LlmError, tell: (failure: { status: number; message: string }) => void): Effect.Effect<void> =>
+    Effect.sync(() => {
+      Deferred.doneUnsafe(dispatcher.failure, Effect.fail(error))
+      if (!response.writableEnded) tell({ status: handlerFailureStatus, message: error.message })
+    })
+  const respond = (prompt: Prompt): Effect.Effect<void> => {
+    const reply = (body.stream === true ? streamedReply : wholeReply)(response, dialect, prompt.request)
+    const player = makePlayer(reply, dispatcher.gates, () => `call_${++state.calls}`)
+    return dispatcher.admit(prompt.request.kind === "title" ? state.title : undefined, (script) =>
+      script(player, prompt).pipe(
+        Effect.andThen(player.end),
+        Effect.catch((error) => report(error, (failure) => reply.fail(failure))),
+        // The response counts until its last byte has left, which closes it.
+        Effect.andThen(Effect.never),
+      ),
+    )
+  }
+  return blame("Reading a model request", () => Effect.succeed(record(state, arrival))).pipe(
+    Effect.flatMap(respond),
+    Effect.catch((error) => report(error, (failure) => refuse(response, dialect, failure))),
+    Effect.raceFirst(closed(response)),
+  )
+}
+
+function controllerOf(state: State): LlmController {
+  const { dispatcher, log, options } = state
+  return {
+    queue: (...outputs) => Effect.asVoid(dispatcher.enqueue(outputs)),
+    send: (...outputs) =>
+      Effect.acquireUseRelease(
+        dispatcher.enqueue(outputs),
+        (response) => dispatcher.until(() => response.ended),
+        (response) => Effect.sync(() => dispatcher.withdraw(response)),
+      ),
+    serve: (handler) => Effect.sync(() => dispatcher.serve(served(handler, options.maxToolRounds))),
+    title: (handler) => Effect.sync(() => void (state.title = titled(handler))),
+    requests: () => Effect.sync(() => log.list()),
+    reached: (name) => dispatcher.until(() => dispatcher.gates.isReached(name)),
+    release: (name) => Effect.sync(() => dispatcher.gates.release(name)),
+  }
+}
+
+/** Serves a simulated model on loopback for as long as the scope lasts. */
+export const serveModel = Effect.fnUntraced(function* (
+  options: ModelOptions = {},
+): Effect.fn.Return<Model, LlmError, Scope.Scope> {
+  const dispatcher = new Dispatcher()
+  const title = titled(() => Effect.succeed(defaultTitle))
+  const state: State = { options, dispatcher, log: new RequestLog(), title, calls: 0 }
+  if (options.fallback !== undefined) dispatcher.serve(fallenBack(options.fallback))
+  yield* Effect.addFinalizer(() => Effect.sync(() => dispatcher.close()))
+  const fork = yield* FiberSet.makeRuntime()
+  const apiKey = `sk-drive-${uniqueId(16)}`
+  const url = yield* listen(apiKey, (arrival) => void fork(answer(state, arrival)))
+  const { status, changes, failure } = dispatcher
+  return { url, apiKey, llm: controllerOf(state), failure: Deferred.await(failure), status, changes }
+})

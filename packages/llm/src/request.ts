@@ -1,0 +1,91 @@
+import type { IncomingHttpHeaders } from "node:http"
+
+/** A request as it arrived. */
+export interface RawRequest {
+  readonly headers: IncomingHttpHeaders
+  readonly body: Readonly<Record<string, unknown>>
+}
+
+/** What a request is for, and whose it is. Only the client's own habits can tell. */
+export interface RequestOrigin {
+  readonly kind: "primary" | "title" | "compaction" | "generate"
+  readonly subagent: boolean
+  readonly sessionID?: string | undefined
+}
+
+/** What a tool call gave, as the model is told. */
+export interface ToolResult {
+  readonly id: string
+  readonly content: string
+}
+
+/** A request to the simulated model. */
+export interface LlmRequest extends RequestOrigin {
+  /** Its place among all requests, titles included, from 0. */
+  readonly index: number
+  readonly model: string
+  /** The text of the last message from the user; empty if there is none. */
+  readonly lastUserMessage: string
+  /** The results that are new in this request: those after the model's last message. */
+  readonly toolResults: ReadonlyArray<ToolResult>
+  /** The names of the tools offered. */
+  readonly tools: ReadonlyArray<string>
+  readonly body: Readonly<Record<string, unknown>>
+}
+
+/** A message of the conversation, in no dialect. */
+export interface Message {
+  readonly role: unknown
+  readonly text: string
+  readonly results: ReadonlyArray<ToolResult>
+}
+
+/** The fields of a JSON value; none if it is not an object. */
+export const fieldsOf = (value: unknown): Readonly<Record<string, unknown>> => Object(value) as Record<string, unknown>
+
+/** The fields of each item of a JSON array; none if it is not one. */
+export const itemsOf = (value: unknown): ReadonlyArray<Readonly<Record<string, unknown>>> =>
+  Array.isArray(value) ? value.map(fieldsOf) : []
+
+/** The text of a message's content, which is a string or a list of parts. */
+export const textOf = (content: unknown): string =>
+  typeof content === "string"
+    ? content
+    : itemsOf(content)
+        .flatMap((part) => (typeof part.text === "string" ? [part.text] : []))
+        .join("\n")
+
+/** Where the conversation stands. `toolRounds` counts the model's replies since the user last spoke. */
+export function standingOf(
+  messages: ReadonlyArray<Message>,
+): Pick<LlmRequest, "lastUserMessage" | "toolResults"> & { readonly toolRounds: number } {
+  const user = messages.findLastIndex(({ role, results }) => role === "user" && results.length === 0)
+  const assistant = messages.findLastIndex(({ role }) => role === "assistant")
+  return {
+    lastUserMessage: messages[user]?.text ?? "",
+    toolResults: messages.slice(assistant + 1).flatMap(({ results }) => results),
+    toolRounds: messages.slice(user + 1).filter(({ role }) => role === "assistant").length,
+  }
+}
+
+const mostRequests = 1000
+const mostBytes = 64 << 20
+
+/** The latest requests: at most 1,000, with at most 64 MB of bodies. */
+export class RequestLog {
+  private readonly entries: Array<{ readonly request: LlmRequest; readonly bytes: number }> = []
+  private bytes = 0
+  /** How many requests there have been. */
+  count = 0
+
+  add(request: LlmRequest, bytes: number): void {
+    this.count++
+    this.entries.push({ request, bytes })
+    this.bytes += bytes
+    while (this.entries.length > mostRequests || this.bytes > mostBytes) this.bytes -= this.entries.shift()?.bytes ?? 0
+  }
+
+  list(): ReadonlyArray<LlmRequest> {
+    return this.entries.map(({ request }) => request)
+  }
+}

@@ -1,0 +1,87 @@
+import { messageOf } from "@drive/process/errors"
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import { LlmError } from "./errors.ts"
+import { type Output, text } from "./llm.ts"
+import type { Player } from "./player.ts"
+import type { LlmRequest } from "./request.ts"
+import type { ModelOptions, ServeHandler, TitleHandler } from "./types.ts"
+import { isTerminal, problemWithOutput, problemWithResponse } from "./validate.ts"
+
+/** A request, and how many tool rounds its turn has had. */
+export interface Prompt {
+  readonly request: LlmRequest
+  readonly toolRounds: number
+}
+
+/** Answers a request by playing outputs. */
+export type Script = (player: Player, prompt: Prompt) => Effect.Effect<void, LlmError>
+
+/** The title that a session gets when no handler is set. */
+export const defaultTitle = "Simulated session"
+
+const failIf = (message: string | undefined): Effect.Effect<void, LlmError> =>
+  message === undefined ? Effect.void : Effect.fail(new LlmError({ message }))
+
+/** Fails unless the outputs make a response. */
+export const checkResponse = (outputs: ReadonlyArray<Output>): Effect.Effect<void, LlmError> =>
+  Effect.suspend(() => failIf(problemWithResponse(outputs)))
+
+/** Runs a user's code, so that whatever goes wrong in it is an `LlmError` that names it. */
+export const blame = <A>(culprit: string, run: () => Effect.Effect<A, unknown>): Effect.Effect<A, LlmError> =>
+  Effect.catchCause(Effect.suspend(run), (failure) => {
+    const cause = Cause.squash(failure)
+    return Effect.fail(new LlmError({ message: `${culprit} failed: ${messageOf(cause)}`, cause }))
+  })
+
+/** Plays outputs that were checked. */
+export const fixed =
+  (outputs: ReadonlyArray<Output>): Script =>
+  (player) =>
+    Effect.forEach(outputs, (output) => player.play(output), { discard: true })
+
+const endless = (rounds: number): string =>
+  `it called a tool again after ${rounds} tool rounds in one turn. Answer with text once request.toolResults is not empty.`
+
+/** Plays what a `serve` handler streams, up to its first terminal output. */
+export function served(handler: ServeHandler, maxToolRounds = 100): Script {
+  let index = 0
+  return (player, { request, toolRounds }) =>
+    blame("The llm.serve handler", () => {
+      const outputs = handler(request, index++)
+      if (!Stream.isStream(outputs)) return failIf('it must return a Stream, such as Stream.make(Llm.text("Hi")).')
+      return Stream.runForEachWhile(outputs, (output) =>
+        Effect.gen(function* () {
+          yield* failIf(problemWithOutput(output))
+          if (output.type === "toolCall" && toolRounds >= maxToolRounds) yield* failIf(endless(toolRounds))
+          yield* player.play(output)
+          return !isTerminal(output)
+        }),
+      )
+    })
+}
+
+/** Plays, at once, what a `title` handler gives. */
+export function titled(handler: TitleHandler): Script {
+  let index = 0
+  return (player, { request }) =>
+    blame("The llm.title handler", () =>
+      Effect.gen(function* () {
+        const made = handler(request, index++)
+        if (!Effect.isEffect(made)) yield* failIf('it must return an Effect, such as Effect.succeed("A title").')
+        const output = text(yield* made, { delay: 0, chunkSize: Number.MAX_SAFE_INTEGER })
+        yield* failIf(problemWithOutput(output))
+        yield* player.play(output)
+      }),
+    )
+}
+
+/** Plays what the `fallback` option gives. */
+export const fallenBack =
+  (fallback: NonNullable<ModelOptions["fallback"]>): Script =>
+  (player, prompt) =>
+    blame("The model's fallback", () => {
+      const outputs = fallback(prompt.request)
+      return Effect.andThen(checkResponse(outputs), fixed(outputs)(player, prompt))
+    })
