@@ -1,0 +1,57 @@
+import type { Frame, Line, Span } from "./frame.ts"
+import { spanGraphemes } from "./graphemes.ts"
+
+/** The colours and attributes of a span or a cell. */
+export type Style = Pick<Span, "fg" | "bg" | "attributes">
+
+/** One grapheme on the screen. A wide one is a single cell with `width` 2. */
+export interface Cell extends Span {
+  /** Its first column, from zero. */
+  readonly x: number
+}
+
+/** The cells of a row, from left to right. */
+export function lineCells(line: Line): Array<Cell> {
+  const cells: Array<Cell> = []
+  let x = 0
+  for (const span of line.spans) {
+    const { fg, bg, attributes } = span
+    for (const { text, width } of spanGraphemes(span)) {
+      cells.push({ text, fg, bg, attributes, width, x })
+      x += width
+    }
+  }
+  return cells
+}
+
+/** The cells of each row. */
+export const frameCells = (frame: Frame): Array<Array<Cell>> => frame.lines.map(lineCells)
+
+/** Whether two spans or cells have the same colours and attributes. */
+export const sameStyle = (a: Style, b: Style): boolean =>
+  a.attributes === b.attributes &&
+  a.fg.every((level, index) => level === b.fg[index]) &&
+  a.bg.every((level, index) => level === b.bg[index])
+
+/** The row that has these cells, in this order. Only cells whose columns can be told again share a span. */
+export function lineFromCells(cells: Iterable<Span>): Line {
+  const spans: Array<Span> = []
+  let joinableWidth = 0
+  for (const { text, fg, bg, attributes, width } of cells) {
+    const cell = { text, fg, bg, attributes, width }
+    const last = spans.at(-1)
+    if (last !== undefined && text.length === 1 && width === joinableWidth && sameStyle(last, cell)) {
+      spans[spans.length - 1] = { ...last, text: last.text + text, width: last.width + width }
+    } else {
+      spans.push(cell)
+      joinableWidth = text.length === 1 ? width : 0
+    }
+  }
+  return { spans }
+}
+
+/** `frame` with its rows replaced by these cells: the reverse of `frameCells`. */
+export const frameFromCells = (frame: Omit<Frame, "lines">, rows: ReadonlyArray<Iterable<Span>>): Frame => ({
+  ...frame,
+  lines: rows.map(lineFromCells),
+})

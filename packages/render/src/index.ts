@@ -1,0 +1,3 @@
+export { RenderError } from "./errors.ts"
+export * from "./png.ts"
+export * from "./svg.ts"

@@ -1,0 +1,38 @@
+import { defaultViewport, type Frame } from "@drive/frame"
+import * as Effect from "effect/Effect"
+import { type RenderError, toRenderError } from "./errors.ts"
+import { customFont } from "./fonts.ts"
+import { emptyStyle, Painter } from "./painter.ts"
+import { rgb24 } from "./pixel-format.ts"
+
+/** How a still is drawn. */
+export interface StillOptions {
+  /** Pixels for each pixel of a 10x20 cell, from 1 to 4. Default 1. */
+  readonly scale?: number | undefined
+}
+
+/** The last painter, kept with its tiles and its buffer while no encoder reads from it. */
+let spare: { readonly key: string; readonly painter: Painter } | undefined
+
+async function encode(frame: Frame, scale: number): Promise<Uint8Array> {
+  const { default: sharp } = await import("sharp")
+  const { cols, rows } = frame
+  const key = `${cols} ${rows} ${scale} ${customFont()}`
+  const painter = spare?.key === key ? spare.painter : new Painter({ cols, rows }, rgb24, scale)
+  spare = undefined
+  painter.paint(frame)
+  const raw = { width: painter.width, height: painter.height, channels: 3 } as const
+  const png = await sharp(painter.pixels, { raw }).png({ compressionLevel: 2 }).toBuffer()
+  spare = { key, painter }
+  return png
+}
+
+/** A frame as a PNG. The same frame gives the same bytes. */
+export const renderPng = (frame: Frame, { scale = 1 }: StillOptions = {}): Effect.Effect<Uint8Array, RenderError> =>
+  Effect.tryPromise({ try: () => encode(frame, scale), catch: toRenderError })
+
+/** Loads the encoder and the common glyphs, so that the first `renderPng` is quick. That call reports any failure. */
+export const warmUp: Effect.Effect<void> = Effect.suspend(() => {
+  const lines = [{ spans: [{ ...emptyStyle, text: "warm", width: 4 }] }]
+  return Effect.ignore(renderPng({ ...defaultViewport, cursor: [0, 0], lines }))
+})

@@ -1,0 +1,111 @@
+import { readFileSync } from "node:fs"
+import {
+  Attribute,
+  type Cell,
+  cellSize,
+  decorationShapes,
+  type Frame,
+  frameCells,
+  glyphShapes,
+  hexColor,
+  rect,
+  type Shape,
+  shownColors,
+} from "@drive/frame"
+import * as Effect from "effect/Effect"
+import { type RenderError, toRenderError } from "./errors.ts"
+import { customFont, outlineBits } from "./fonts.ts"
+import { isBlank } from "./glyph.ts"
+import { pictureSize, underCursor } from "./painter.ts"
+import type { StillOptions } from "./png.ts"
+import { place, type Placement } from "./typeset.ts"
+
+const short = (value: number): number => Number(value.toFixed(2))
+
+const escape = (text: string): string =>
+  text
+    .toWellFormed()
+    .replace(/[\p{Cc}\ufffe\uffff]/gu, "")
+    .replace(/[<>&]/g, (sign) => `&#${sign.charCodeAt(0)};`)
+
+function shapeElement(shape: Shape, left: number, top: number, color: string): string {
+  if (shape.kind === "rect") {
+    const opacity = shape.opacity < 1 ? ` opacity="${shape.opacity}"` : ""
+    const size = `width="${shape.width}" height="${shape.height}"`
+    return `<rect x="${left + shape.x}" y="${top + shape.y}" ${size} fill="${color}"${opacity}/>`
+  }
+  const within = (value: number, size: number): number => Math.min(Math.max(value, 0), size)
+  const points = shape.points.map(
+    ([x, y]) => `${short(left + within(x, cellSize.width))} ${short(top + within(y, cellSize.height))}`,
+  )
+  return `<path d="M${points.join("L")}" stroke="${color}" stroke-width="${shape.width}"/>`
+}
+
+/** Sets graphemes where the painter would, and collects the fonts that they need. */
+class Lettering {
+  private readonly placements = new Map<string, Placement>()
+  private readonly fonts: Array<string> = []
+
+  element({ text, width, attributes }: Cell, left: number, top: number, color: string): string {
+    const key = `${width} ${attributes & outlineBits} ${text}`
+    const placement = this.placements.get(key) ?? place(text, width, attributes & outlineBits, customFont())
+    this.placements.set(key, placement)
+    const { face, size, x, y, embolden, slant } = placement
+    if (!this.fonts.includes(face.path)) this.fonts.push(face.path)
+    const font = `class="f${this.fonts.indexOf(face.path)}" font-size="${short(size)}"`
+    const bold = embolden > 0 ? ` stroke="${color}" stroke-width="${embolden}"` : ""
+    const italic = slant > 0 ? ` font-style="italic"` : ""
+    const position = `x="${short(left + x)}" y="${short(top + y)}"`
+    return `<text ${position} ${font} fill="${color}"${bold}${italic}>${escape(placement.text)}</text>`
+  }
+
+  styleSheet(): string {
+    const rules = this.fonts.map((path, index) => {
+      const source = `url(data:font/woff2;base64,${readFileSync(path, "base64")})`
+      return `@font-face{font-family:f${index};src:${source}}.f${index}{font-family:f${index},monospace}`
+    })
+    return `<style>rect{shape-rendering:crispEdges}path{fill:none;stroke-linecap:round}${rules.join("")}</style>`
+  }
+}
+
+function backgrounds(cells: ReadonlyArray<Cell>, top: number): Array<string> {
+  const runs: Array<{ readonly x: number; readonly color: string; width: number }> = []
+  for (const cell of cells) {
+    const color = hexColor(shownColors(cell).bg)
+    const last = runs.at(-1)
+    if (last?.color === color) last.width += cell.width
+    else runs.push({ x: cell.x, color, width: cell.width })
+  }
+  return runs.map(({ x, color, width }) =>
+    shapeElement(rect(0, 0, width * cellSize.width, cellSize.height), x * cellSize.width, top, color),
+  )
+}
+
+function foreground(cell: Cell, top: number, lettering: Lettering): Array<string> {
+  if (cell.attributes & Attribute.hidden) return []
+  const left = cell.x * cellSize.width
+  const color = hexColor(shownColors(cell).fg)
+  const shapes = isBlank(cell.text) ? [] : glyphShapes(cell.text)
+  const drawn = [...(shapes ?? []), ...decorationShapes(cell.attributes, cell.width)]
+  const letters = shapes === undefined ? [lettering.element(cell, left, top, color)] : []
+  return [...letters, ...drawn.map((shape) => shapeElement(shape, left, top, color))]
+}
+
+function toSvg(frame: Frame, scale: number): string {
+  const { width, height } = pictureSize(frame, scale)
+  const [cursorX, cursorY] = frame.cursorVisible === true ? frame.cursor : [-1, -1]
+  const lettering = new Lettering()
+  const rows = frameCells(frame).map((row, y) => {
+    const hasCursor = (cell: Cell): boolean => y === cursorY && cursorX >= cell.x && cursorX < cell.x + cell.width
+    const cells = row.map((cell) => (hasCursor(cell) ? { ...cell, ...underCursor(cell) } : cell))
+    const top = y * cellSize.height
+    return [...backgrounds(cells, top), ...cells.flatMap((cell) => foreground(cell, top, lettering))].join("")
+  })
+  const size = `width="${width}" height="${height}" viewBox="0 0 ${width / scale} ${height / scale}"`
+  const head = [`<svg xmlns="http://www.w3.org/2000/svg" ${size}>`, lettering.styleSheet()]
+  return [...head, `<rect width="100%" height="100%"/>`, ...rows, "</svg>\n"].join("\n")
+}
+
+/** A frame as an SVG that embeds the fonts it uses. */
+export const renderSvg = (frame: Frame, { scale = 1 }: StillOptions = {}): Effect.Effect<string, RenderError> =>
+  Effect.try({ try: () => toSvg(frame, scale), catch: toRenderError })
