@@ -1,62 +1,54 @@
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { dirname, join } from "node:path"
+import { type Font, openSync } from "fontkit"
 import { assetPath } from "../src/assets.ts"
 import { atlasCharacters, atlasFile } from "../src/atlas.ts"
-import { type FallbackFont, styles, textFontFiles } from "../src/fonts.ts"
+import { type BundledFont, styles } from "../src/fonts.ts"
 import { fontGlyph } from "../src/glyph.ts"
 
-/** In order of preference. `whole` names the one file of a family that is not split by Unicode range. */
-const fallbackFamilies: ReadonlyArray<{ readonly name: string; readonly whole?: string; readonly only?: RegExp }> = [
-  { name: "noto-color-emoji" },
-  { name: "noto-sans-mono" },
-  { name: "noto-sans-hebrew", only: /hebrew/ },
-  { name: "noto-sans-arabic", only: /arabic/ },
-  { name: "noto-sans-symbols-2", whole: "symbols" },
-  { name: "noto-sans-math", whole: "latin" },
-  { name: "noto-sans-symbols", whole: "symbols" },
-  { name: "noto-sans-sc", only: /\d/ },
-  { name: "noto-sans-kr", only: /\d/ },
-  { name: "unifontex", whole: "latin" },
-]
-
-const folderOf = (family: string): string =>
-  dirname(createRequire(import.meta.url).resolve(`@fontsource/${family}/package.json`))
-
-function copyFamily(family: string, files: ReadonlyArray<string>): void {
-  for (const file of files) copyFileSync(join(folderOf(family), "files", file), assetPath(`fonts/${file}`))
-  copyFileSync(join(folderOf(family), "LICENSE"), assetPath(`fonts/${family}.LICENSE`))
+/** Fontsource packages in order of preference, with the files to take from each. */
+const families: Record<string, RegExp> = {
+  // Only the WOFF parts hold a kind of colour glyph that the canvas draws.
+  "noto-color-emoji": /-\d+-400-normal\.woff$/,
+  "commit-mono": /-400-normal\.woff2$/,
+  "noto-sans-mono": /-400-normal\.woff2$/,
+  "noto-sans-hebrew": /-hebrew-hebrew-400-normal\.woff2$/,
+  "noto-sans-arabic": /-arabic-arabic-400-normal\.woff2$/,
+  "noto-sans-symbols-2": /-2-symbols-400-normal\.woff2$/,
+  "noto-sans-math": /-400-normal\.woff2$/,
+  "noto-sans-symbols": /-symbols-symbols-400-normal\.woff2$/,
+  "noto-sans-sc": /-\d+-400-normal\.woff2$/,
+  "noto-sans-kr": /-\d+-400-normal\.woff2$/,
+  unifontex: /-400-normal\.woff2$/,
 }
 
-/** Reads a CSS `unicode-range`. */
-const parseRanges = (text: string): FallbackFont["ranges"] =>
-  Array.from(text.matchAll(/U\+(\w+)(?:-(\w+))?/gi), ([, first = "", last = first]) => [
-    parseInt(first, 16),
-    parseInt(last, 16),
-  ])
+/** The text font comes in each of `styles`. The painter derives them for the others. */
+const textVariants = ["400-normal", "700-normal", "400-italic", "700-italic"]
 
-const subsetsOf = (family: string): Record<string, string> =>
-  JSON.parse(readFileSync(join(folderOf(family), "unicode.json"), "utf8")) as Record<string, string>
+function charactersOf(path: string): string {
+  const font = openSync(path) as Font
+  return font.characterSet
+    .filter((code) => font.hasGlyphForCodePoint(code))
+    .map((code) => String.fromCodePoint(code))
+    .filter((character) => character.isWellFormed())
+    .join("")
+}
+
+function copyFamily([family, wanted]: [string, RegExp]): Array<BundledFont> {
+  const folder = dirname(createRequire(import.meta.url).resolve(`@fontsource/${family}/package.json`))
+  copyFileSync(join(folder, "LICENSE"), assetPath(`fonts/${family}.LICENSE`))
+  const regulars = readdirSync(join(folder, "files")).filter((file) => wanted.test(file))
+  return regulars.toSorted().map((regular) => {
+    const files = family === "commit-mono" ? textVariants.map((name) => regular.replace("400-normal", name)) : [regular]
+    for (const file of files) copyFileSync(join(folder, "files", file), assetPath(`fonts/${file}`))
+    return { files, characters: charactersOf(join(folder, "files", regular)), color: family.includes("color") }
+  })
+}
 
 rmSync(assetPath(""), { recursive: true, force: true })
 mkdirSync(assetPath("fonts"), { recursive: true })
-copyFamily("commit-mono", textFontFiles)
-
-const index = fallbackFamilies.flatMap(({ name, whole, only = /./ }) => {
-  const fonts = Object.entries(whole === undefined ? subsetsOf(name) : { [whole]: "U+0-10ffff" })
-    .filter(([subset]) => only.test(subset))
-    .map(([subset, ranges]): FallbackFont => ({
-      file: `${name}-${subset.replace(/[[\]]/g, "")}-400-normal.woff2`,
-      ranges: parseRanges(ranges),
-      color: name.includes("color"),
-    }))
-  copyFamily(
-    name,
-    fonts.map(({ file }) => file),
-  )
-  return fonts
-})
-writeFileSync(assetPath("fonts/index.json"), JSON.stringify(index))
+writeFileSync(assetPath("fonts/index.json"), JSON.stringify(Object.entries(families).flatMap(copyFamily)))
 
 const glyphs = Array.from(atlasCharacters()).flatMap((character) =>
   styles.map((style) => fontGlyph(character, 1, style, 1, "").coverage),

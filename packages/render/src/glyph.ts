@@ -43,9 +43,10 @@ export function withShapes(coverage: Uint8Array, shapes: ReadonlyArray<Shape>, s
 /** Draws a grapheme from a font. `style` holds the bold and italic bits, and `custom` is the user's font. */
 export function fontGlyph(grapheme: string, columns: number, style: number, scale: number, custom: string): Glyph {
   const placement = place(grapheme, columns, style, custom)
-  const pixels = rasterise(placement, columns, scale)
+  const canvas = rasterise(placement, columns, scale)
+  const pixels = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data
   const coverage = new Uint8Array(pixels.length / 4).map((_, pixel) => pixels[pixel * 4 + 3] ?? 0)
-  return placement.face.role === "color" ? { coverage, colors: pixels } : { coverage }
+  return placement.face.color ? { coverage, colors: pixels } : { coverage }
 }
 
 /** Draws a grapheme in the cheapest way that is right: as geometry, from the atlas, or from a font. */

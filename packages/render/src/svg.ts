@@ -18,7 +18,7 @@ import { customFont, outlineBits } from "./fonts.ts"
 import { isBlank } from "./glyph.ts"
 import { pictureSize, underCursor } from "./painter.ts"
 import type { StillOptions } from "./png.ts"
-import { place, type Placement } from "./typeset.ts"
+import { place, type Placement, rasterise } from "./typeset.ts"
 
 const short = (value: number): number => Number(value.toFixed(2))
 
@@ -41,6 +41,12 @@ function shapeElement(shape: Shape, left: number, top: number, color: string): s
   return `<path d="M${points.join("L")}" stroke="${color}" stroke-width="${shape.width}"/>`
 }
 
+/** No format of colour font works in every browser, so an emoji goes in as pixels. */
+function picture(placement: Placement, columns: number, left: number, top: number): string {
+  const box = `x="${left}" y="${top}" width="${columns * cellSize.width}" height="${cellSize.height}"`
+  return `<image ${box} href="${rasterise(placement, columns, 4).toDataURL()}"/>`
+}
+
 /** Sets graphemes where the painter would, and collects the fonts that they need. */
 class Lettering {
   private readonly placements = new Map<string, Placement>()
@@ -51,8 +57,10 @@ class Lettering {
     const placement = this.placements.get(key) ?? place(text, width, attributes & outlineBits, customFont())
     this.placements.set(key, placement)
     const { face, size, x, y, embolden, slant } = placement
-    if (!this.fonts.includes(face.path)) this.fonts.push(face.path)
-    const font = `class="f${this.fonts.indexOf(face.path)}" font-size="${short(size)}"`
+    if (face.color) return picture(placement, width, left, top)
+    for (const path of face.paths) if (!this.fonts.includes(path)) this.fonts.push(path)
+    const families = face.paths.map((path) => `f${this.fonts.indexOf(path)}`).join()
+    const font = `font-family="${families},monospace" font-size="${short(size)}"`
     const bold = embolden > 0 ? ` stroke="${color}" stroke-width="${embolden}"` : ""
     const italic = slant > 0 ? ` font-style="italic"` : ""
     const position = `x="${short(left + x)}" y="${short(top + y)}"`
@@ -62,7 +70,7 @@ class Lettering {
   styleSheet(): string {
     const rules = this.fonts.map((path, index) => {
       const source = `url(data:font/woff2;base64,${readFileSync(path, "base64")})`
-      return `@font-face{font-family:f${index};src:${source}}.f${index}{font-family:f${index},monospace}`
+      return `@font-face{font-family:f${index};src:${source}}`
     })
     return `<style>rect{shape-rendering:crispEdges}path{fill:none;stroke-linecap:round}${rules.join("")}</style>`
   }

@@ -2,7 +2,7 @@ import { createRequire } from "node:module"
 import { Attribute, cellSize } from "@drive/frame"
 import type * as Canvas from "@napi-rs/canvas"
 import { RenderError } from "./errors.ts"
-import { candidateFaces, type Face, visibleCharacters } from "./fonts.ts"
+import { type Face, facesFor } from "./fonts.ts"
 
 /** How one grapheme is drawn in its cells, in pixels at scale 1. */
 export interface Placement {
@@ -22,7 +22,6 @@ const textSize = 16
 const emojiSize = 16
 /** Metrics are rounded to pixels, so they are taken at a size where that does not matter. */
 const probeSize = 1000
-const noCharacter = "\u{10ffff}"
 
 let library: typeof Canvas | undefined
 let probe: Canvas.SKRSContext2D | undefined
@@ -30,12 +29,12 @@ const families = new Map<string, string>()
 
 function canvas(): typeof Canvas {
   if (library !== undefined) return library
-  // Read once, as the library loads. Installed fonts would make pictures differ between machines.
+  // Read once, as the library loads. Listing the machine's fonts is slow, and none is used.
   process.env.DISABLE_SYSTEM_FONTS_LOAD = "1"
   return (library = createRequire(import.meta.url)("@napi-rs/canvas") as typeof Canvas)
 }
 
-function familyOf({ path }: Face): string {
+function familyOf(path: string): string {
   const family = families.get(path) ?? `drive${families.size}`
   if (!families.has(path) && canvas().GlobalFonts.registerFromPath(path, family) === null) {
     const advice = "OPENCODE_DRIVE_FONT takes the path of a TTF, OTF, WOFF or WOFF2 file."
@@ -48,7 +47,7 @@ function familyOf({ path }: Face): string {
 /** The advance and the inked box of text, in ems from its origin, with y downward. */
 function measure(face: Face, text: string): Record<"advance" | "left" | "right" | "top" | "bottom", number> {
   probe ??= canvas().createCanvas(1, 1).getContext("2d")
-  probe.font = `${probeSize}px ${familyOf(face)}`
+  probe.font = `${probeSize}px ${face.paths.map(familyOf).join()}`
   const metrics = probe.measureText(text)
   return {
     advance: metrics.width / probeSize,
@@ -59,22 +58,17 @@ function measure(face: Face, text: string): Record<"advance" | "left" | "right" 
   }
 }
 
-/** The canvas cannot be asked what a font has, but all that it lacks measures like its missing-glyph box. */
-function covers(face: Face, grapheme: string): boolean {
-  if (face.role === "color") return measure(face, grapheme).advance < 1.5
-  const missing = JSON.stringify(measure(face, noCharacter))
-  return visibleCharacters(grapheme).every((character) => JSON.stringify(measure(face, character)) !== missing)
-}
+/** An emoji font may have all the parts of a sequence and not the whole, which then comes out as several pictures. */
+const isWhole = (face: Face, text: string): boolean => !face.color || measure(face, text).advance < 1.5
 
 function fit(face: Face, text: string, columns: number): Pick<Placement, "size" | "x" | "y"> {
   const room = columns * cellSize.width
   const { advance, left, right, top, bottom } = measure(face, text)
-  if (face.role === "color") {
+  if (face.color) {
     const size = Math.min(emojiSize, room / advance)
     return { size, x: (room - advance * size) / 2, y: cellSize.height / 2 + size * 0.34 }
   }
-  const usual = face.role === "text" ? Math.min(textSize, cellSize.width / measure(face, "0").advance) : textSize
-  const wide = columns > 1 ? textSize + 1 : usual
+  const wide = columns > 1 ? textSize + 1 : textSize
   const size = Math.min(wide, room / (right - left), cellSize.height / (bottom - top))
   const centred = (room - advance * size) / 2
   // A shrunken symbol keeps its middle where it was, and no ink is left outside the cell.
@@ -88,11 +82,13 @@ function fit(face: Face, text: string, columns: number): Pick<Placement, "size" 
 
 /** Chooses the font, size and position of a grapheme. What no font has is shown as its first character, or as U+FFFD. */
 export function place(grapheme: string, columns: number, style: number, custom: string): Placement {
-  const [first = ""] = Array.from(grapheme)
-  for (const text of new Set([grapheme.normalize(), first, "\ufffd"])) {
-    for (const face of candidateFaces(text, style, custom)) {
-      if (!covers(face, text)) continue
-      const faked = face.role === "color" ? 0 : style & ~face.style
+  const [first = ""] = Array.from(grapheme.toWellFormed())
+  for (const wanted of new Set([grapheme.toWellFormed().normalize(), first, "\ufffd"])) {
+    // The selector has done its work once the face is chosen, and some emoji sequences join only without it.
+    const text = wanted.replace(/\ufe0e|\ufe0f/g, "")
+    for (const face of facesFor(wanted, style, custom)) {
+      if (!isWhole(face, text)) continue
+      const faked = face.color ? 0 : style & ~face.style
       const embolden = faked & Attribute.bold ? 0.6 : 0
       const slant = faked & Attribute.italic && /\p{L}|\p{ASCII}/u.test(text) ? 0.16 : 0
       return { text, face, ...fit(face, text, columns), embolden, slant }
@@ -101,16 +97,16 @@ export function place(grapheme: string, columns: number, style: number, custom: 
   throw new RenderError({ message: "The bundled fonts are damaged. Install opencode-drive again." })
 }
 
-/** Draws a placed grapheme in white, and gives RGBA pixels with straight alpha. */
-export function rasterise(placement: Placement, columns: number, scale: number): Uint8ClampedArray {
+/** Draws a placed grapheme in white, on a clear canvas the size of its cells. */
+export function rasterise(placement: Placement, columns: number, scale: number): Canvas.Canvas {
   const { text, face, size, x, y, embolden, slant } = placement
   const [width, height] = [columns * cellSize.width * scale, cellSize.height * scale]
   const context = canvas().createCanvas(width, height).getContext("2d")
-  context.font = `${size * scale}px ${familyOf(face)}`
+  context.font = `${size * scale}px ${face.paths.map(familyOf).join()}`
   context.fillStyle = context.strokeStyle = "#fff"
   context.setTransform(1, 0, -slant, 1, (x - (slant * size) / 3) * scale, y * scale)
   context.fillText(text, 0, 0)
   context.lineWidth = embolden * scale
   if (embolden > 0) context.strokeText(text, 0, 0)
-  return context.getImageData(0, 0, width, height).data
+  return context.canvas
 }
