@@ -55,3 +55,11 @@ export const frameFromCells = (frame: Omit<Frame, "lines">, rows: ReadonlyArray<
   ...frame,
   lines: rows.map(lineFromCells),
 })
+
+/** Whether two rows have the same spans. */
+export const sameLine = (a: Line, b: Line | undefined): boolean =>
+  a.spans.length === b?.spans.length &&
+  a.spans.every((span, index) => {
+    const other = b.spans[index]
+    return span.text === other?.text && span.width === other.width && sameStyle(span, other)
+  })

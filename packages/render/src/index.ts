@@ -1,3 +1,32 @@
+import * as Effect from "effect/Effect"
+import type { RenderError } from "./errors.ts"
+import type { ExportOptions, RenderFileOptions } from "./options.ts"
+
 export { RenderError } from "./errors.ts"
+export { requireFfmpeg } from "./ffmpeg.ts"
+export type * from "./options.ts"
 export * from "./png.ts"
 export * from "./svg.ts"
+
+/** Replay needs the terminal emulator, which a still does without. */
+const files = Effect.promise(() => import("./files.ts"))
+
+/**
+ * Exports a timeline or an asciicast v2 file as `.mp4`, `.gif` or `.cast`, going by the name of `output`. An existing
+ * output is replaced only by a whole new one.
+ */
+export const exportRecording = (
+  timeline: string,
+  output: string,
+  options: ExportOptions = {},
+): Effect.Effect<void, RenderError> => Effect.flatMap(files, (it) => it.exportRecording(timeline, output, options))
+
+/**
+ * Converts by extension: a `.json` frame file, or a moment of a recording, to `.png`, `.svg`, `.txt` or `.json`; or a
+ * recording as `exportRecording` does.
+ */
+export const renderFile = (
+  input: string,
+  output: string,
+  options: RenderFileOptions = {},
+): Effect.Effect<void, RenderError> => Effect.flatMap(files, (it) => it.renderFile(input, output, options))

@@ -1,4 +1,13 @@
-import { Attribute, cellSize, type Frame, type Line, spanGraphemes, type Style, type Viewport } from "@drive/frame"
+import {
+  Attribute,
+  cellSize,
+  type Frame,
+  type Line,
+  sameLine,
+  spanGraphemes,
+  type Style,
+  type Viewport,
+} from "@drive/frame"
 import { RenderError } from "./errors.ts"
 import { customFont } from "./fonts.ts"
 import type { PixelFormat } from "./pixel-format.ts"
@@ -37,6 +46,7 @@ export class Painter {
   private readonly view: DataView
   private readonly tiles: Tiles
   private readonly shown: Array<Tile | undefined>
+  private readonly painted: Array<{ readonly line: Line; readonly cursorX: number }> = []
   private changed = false
 
   constructor(
@@ -56,7 +66,11 @@ export class Painter {
   paint({ lines, cursor, cursorVisible }: Frame): boolean {
     this.changed = false
     for (let y = 0; y < this.viewport.rows; y++) {
-      this.paintLine(lines[y] ?? { spans: [] }, y, cursorVisible === true && cursor[1] === y ? cursor[0] : -1)
+      const line = lines[y] ?? { spans: [] }
+      const cursorX = cursorVisible === true && cursor[1] === y ? cursor[0] : -1
+      if (this.painted[y]?.cursorX === cursorX && sameLine(line, this.painted[y]?.line)) continue
+      this.paintLine(line, y, cursorX)
+      this.painted[y] = { line, cursorX }
     }
     return this.changed
   }

@@ -1,0 +1,64 @@
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { draftPath } from "./draft.ts"
+import type { RenderError } from "./errors.ts"
+import { runFfmpeg } from "./ffmpeg.ts"
+import { film } from "./film.ts"
+import type { ExportOptions } from "./options.ts"
+import { nv12, rgb24 } from "./pixel-format.ts"
+import { type Plan, within } from "./plan.ts"
+import { attempt } from "./steps.ts"
+
+const maxHours = 24
+
+const flags = (...parts: ReadonlyArray<string>): Array<string> => parts.flatMap((part) => part.split(" "))
+
+const frameRate = (plan: Plan, fps: number, max: number): Effect.Effect<number, RenderError> =>
+  attempt(() => {
+    within("The video's length in hours, which clips can shorten,", Math.ceil(plan.lengthMs / 3_600_000), 0, maxHours)
+    return Math.round(within("fps", fps, 1, max))
+  })
+
+/** Frames keep the times that they come with. */
+const timing = (fps: number): string => `-fps_mode passthrough -enc_time_base 1/${fps}`
+
+/** Writes H.264 High in yuv420p, with the index first. */
+export const writeMp4 = Effect.fnUntraced(function* (
+  plan: Plan,
+  path: string,
+  options: ExportOptions,
+): Effect.fn.Return<void, RenderError> {
+  const fps = yield* frameRate(plan, options.fps ?? 30, 60)
+  const args = flags(
+    timing(fps),
+    "-c:v libx264 -preset superfast -qp 22 -bf 0 -g 150 -threads 2",
+    // Untagged, or tagged with BT.709's own curve, a browser shifts the colours.
+    "-vf setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1",
+    "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1",
+    // Otherwise the last frame's length is ffmpeg's guess.
+    `-bsf:v setts=duration=1/(${fps}*TB)`,
+    "-movflags +faststart -f mp4",
+  )
+  yield* runFfmpeg(() => film(plan, nv12, fps, options), [...args, path])
+})
+
+/** Writes a looping GIF. The palette takes a pass of its own, since ffmpeg would hold every frame for it. */
+export const writeGif = Effect.fnUntraced(function* (
+  plan: Plan,
+  path: string,
+  options: ExportOptions,
+): Effect.fn.Return<void, RenderError, Scope.Scope> {
+  const fps = yield* frameRate(plan, options.fps ?? 25, 50)
+  const palette = yield* draftPath(path)
+  const pass = (index: number, args: ReadonlyArray<string>): Effect.Effect<void, RenderError> => {
+    const onProgress = (fraction: number): void => options.onProgress?.((index + fraction) / 2)
+    return runFfmpeg(() => film(plan, rgb24, fps, { ...options, onProgress }), args)
+  }
+  yield* pass(0, [...flags("-vf palettegen=stats_mode=diff -c:v png -f image2pipe"), palette])
+  const args = flags(
+    "-lavfi paletteuse=dither=none:diff_mode=rectangle",
+    timing(fps),
+    `-final_delay ${Math.round(100 / fps)} -f gif`,
+  )
+  yield* pass(1, ["-f", "png_pipe", "-i", palette, ...args, path])
+})
