@@ -28,12 +28,12 @@ const endGroupScript = `kill -s TERM -- -$1; n=0
 while [ $n -lt 20 ] && kill -s 0 -- -$1; do sleep 0.1; n=$((n + 1)); done
 [ $n -lt 20 ] || kill -s KILL -- -$1`
 
-/** Signals a process group that may have ended already. */
-export function signalGroup(pid: number, signal: NodeJS.Signals): void {
+/** Signals a process group. Returns whether it had a member left. */
+export function signalGroup(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
-    process.kill(-pid, signal)
+    return process.kill(-pid, signal)
   } catch {
-    // No member is left.
+    return false
   }
 }
 
@@ -65,3 +65,18 @@ export function adoptGroup(
 /** Acquires something that holds a group, and ends the group with the scope. */
 export const scopedGroup = <A extends Group, E>(acquire: Effect.Effect<A, E>): Effect.Effect<A, E, Scope.Scope> =>
   Effect.acquireRelease(acquire, (group) => group.end)
+
+/** Only a parent hears of a process's end. Looking this often lets go of a group's number long before its reuse. */
+const strayCheckMs = 250
+
+/** Holds a group that a child of ours started, until it is empty. Interruption, or the end of this process, ends it. */
+export const holdStrayGroup = (pid: number): Effect.Effect<void> =>
+  Effect.acquireUseRelease(
+    Effect.sync(() => afterOwnerEnds(endGroupScript, String(pid))),
+    () => Effect.repeat(Effect.sleep(strayCheckMs), { while: () => signalGroup(pid, 0) }),
+    (dismiss) =>
+      Effect.sync(() => {
+        signalGroup(pid, "SIGKILL")
+        dismiss()
+      }),
+  )

@@ -3,8 +3,14 @@ import type { Readable, Writable } from "node:stream"
 /** The largest message that a socket of Drive's takes. */
 export const maxMessageBytes = 32 << 20
 
-/** Sends one message: a line of JSON. */
-export const sendMessage = (stream: Writable, message: unknown): boolean => stream.write(`${JSON.stringify(message)}\n`)
+const tooLarge = (): Error => new Error(`A message is over the limit of ${maxMessageBytes >> 20} MB.`)
+
+/** Sends one message: a line of JSON. Throws if it is too long. */
+export function sendMessage(stream: Writable, message: unknown): boolean {
+  const line = Buffer.from(`${JSON.stringify(message)}\n`)
+  if (line.length > maxMessageBytes) throw tooLarge()
+  return stream.write(line)
+}
 
 /** Calls `receive` with each message. A line that is too long or not JSON ends the stream with an error. */
 export function onMessages(stream: Readable, receive: (message: unknown) => void): void {
@@ -17,7 +23,7 @@ export function onMessages(stream: Readable, receive: (message: unknown) => void
       parts.push(chunk.subarray(start, stop))
       size += stop - start
       start = stop + 1
-      if (size > maxMessageBytes) stream.destroy(new Error(`A message is over ${maxMessageBytes >> 20} MB.`))
+      if (size > maxMessageBytes) stream.destroy(tooLarge())
       else if (newline >= 0) deliver()
     }
   })

@@ -1,0 +1,19 @@
+import { build } from "esbuild"
+
+// OpenCode loads these files on their own, so each one carries what it imports.
+await build({
+  entryPoints: {
+    "v2/index": "src/plugin/v2-server.ts",
+    "v2/tui": "src/plugin/v2-tui.ts",
+  },
+  outdir: "assets/plugin",
+  bundle: true,
+  platform: "node",
+  format: "esm",
+})
+await build({
+  entryPoints: ["src/plugin/stand-in-shell.ts"],
+  outfile: "assets/plugin/stand-in-shell.cjs",
+  bundle: true,
+  platform: "node",
+})

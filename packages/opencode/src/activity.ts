@@ -1,0 +1,53 @@
+import { Signal } from "@drive/process"
+
+/** What a server's sessions are doing, as its events tell it. */
+export class Activity {
+  readonly changes = new Signal()
+  private readonly running = new Set<string>()
+  private readonly parents = new Map<string, string>()
+  /** The session of each open permission prompt and question. */
+  private readonly prompts = new Map<string, string>()
+
+  /** Whether no session is running. */
+  get idle(): boolean {
+    return this.running.size === 0
+  }
+
+  /** The running sessions that wait neither for the user nor for a subagent. */
+  get working(): ReadonlyArray<string> {
+    const waiting = new Set([...this.prompts.values(), ...[...this.running].map((id) => this.parents.get(id))])
+    return [...this.running].filter((id) => !waiting.has(id))
+  }
+
+  created(session: string, parent: string | undefined): void {
+    if (parent !== undefined) this.parents.set(session, parent)
+  }
+
+  started(session: string): void {
+    this.running.add(session)
+    this.changes.notify()
+  }
+
+  ended(session: string): void {
+    this.running.delete(session)
+    for (const [prompt, owner] of this.prompts) if (owner === session) this.prompts.delete(prompt)
+    this.changes.notify()
+  }
+
+  asked(prompt: string, session: string): void {
+    this.prompts.set(prompt, session)
+    this.changes.notify()
+  }
+
+  answered(prompt: string): void {
+    this.prompts.delete(prompt)
+    this.changes.notify()
+  }
+
+  /** Forgets everything, as when the server has ended. */
+  reset(): void {
+    this.running.clear()
+    this.prompts.clear()
+    this.changes.notify()
+  }
+}

@@ -1,0 +1,62 @@
+import { type IncomingMessage, request } from "node:http"
+import { createInterface } from "node:readline"
+import { text } from "node:stream/consumers"
+import { messageOf } from "@drive/process"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { OpenCodeError } from "./errors.ts"
+
+/** Where an OpenCode server listens, and its Basic credentials. */
+export interface Endpoint {
+  readonly url: string
+  readonly username: string
+  readonly password: string
+}
+
+/** The `Authorization` header for a server. */
+export const authorization = ({ username, password }: Endpoint): string =>
+  `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`
+
+const failed = (path: string, cause: unknown): OpenCodeError =>
+  new OpenCodeError({ message: `OpenCode did not answer GET ${path}: ${messageOf(cause)}`, cause })
+
+// The generated client costs half a boot to load, so the few calls on the way to the prompt are made by hand.
+const get = Effect.fnUntraced(function* (
+  endpoint: Endpoint,
+  path: string,
+): Effect.fn.Return<IncomingMessage, OpenCodeError, Scope.Scope> {
+  const headers = { authorization: authorization(endpoint) }
+  const outgoing = yield* Effect.acquireRelease(
+    Effect.sync(() => request(endpoint.url + path, { headers, agent: false })),
+    (open) => Effect.sync(() => open.destroy()),
+  )
+  const response = yield* Effect.callback<IncomingMessage, OpenCodeError>((resume) => {
+    outgoing.on("error", (cause) => resume(failed(path, cause)))
+    outgoing.on("response", (incoming) => resume(Effect.succeed(incoming))).end()
+  })
+  if (response.statusCode === 200) return response
+  const body = yield* Effect.promise(() => text(response).catch(messageOf))
+  return yield* failed(path, `status ${response.statusCode} ${body}`)
+})
+
+/** The JSON at a path of the server's. */
+export const getJson = <A>(endpoint: Endpoint, path: string): Effect.Effect<A, OpenCodeError> =>
+  Effect.flatMap(get(endpoint, path), (response) =>
+    Effect.tryPromise({
+      try: async () => JSON.parse(await text(response)) as A,
+      catch: (cause) => failed(path, cause),
+    }),
+  ).pipe(Effect.scoped)
+
+/** Calls `receive` with each server-sent event at a path, for as long as the scope lasts. */
+export const followEvents = (
+  endpoint: Endpoint,
+  path: string,
+  receive: (event: unknown) => void,
+): Effect.Effect<void, OpenCodeError, Scope.Scope> =>
+  Effect.map(get(endpoint, path), (response) => {
+    // The stream breaks when the server ends, which its owner sees for itself.
+    createInterface({ input: response })
+      .on("error", () => {})
+      .on("line", (line) => line.startsWith("data:") && line.endsWith("}") && receive(JSON.parse(line.slice(5))))
+  })

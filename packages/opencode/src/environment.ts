@@ -1,0 +1,50 @@
+import { delimiter, dirname, join } from "node:path"
+import { rgPath } from "@vscode/ripgrep"
+
+/** The folders of an instance, all below its home. */
+export interface Layout {
+  readonly home: string
+  readonly project: string
+  /** OpenCode's global config. */
+  readonly config: string
+  /** Drive's own files. */
+  readonly drive: string
+  readonly logs: string
+  readonly tmp: string
+}
+
+export const layoutOf = (home: string): Layout => ({
+  home,
+  project: join(home, "files"),
+  config: join(home, ".config", "opencode"),
+  drive: join(home, ".drive"),
+  logs: join(home, "logs"),
+  tmp: join(home, ".tmp"),
+})
+
+/**
+ * The whole environment of an isolated OpenCode. Of the caller's it has only PATH. `deadEnd` is the URL of a listener
+ * of ours that refuses to act as a proxy, which keeps OpenCode's downloads on this machine.
+ */
+export function isolatedEnv(layout: Layout, deadEnd: string): Record<string, string> {
+  const proxies = { HTTP_PROXY: deadEnd, HTTPS_PROXY: deadEnd, NO_PROXY: "127.0.0.1,localhost,::1" }
+  return {
+    HOME: layout.home,
+    TMPDIR: layout.tmp,
+    PATH: [dirname(rgPath), process.env.PATH].filter(Boolean).join(delimiter),
+    LANG: "C.UTF-8",
+    TERM: "xterm-256color",
+    COLORTERM: "truecolor",
+    ...proxies,
+    ...Object.fromEntries(Object.entries(proxies).map(([name, value]) => [name.toLowerCase(), value])),
+    npm_config_offline: "true",
+    GIT_CONFIG_NOSYSTEM: "1",
+    OPENCODE_DB: process.env.OPENCODE_DRIVE_DB || ":memory:",
+    OPENCODE_MODELS_PATH: join(layout.drive, "models.json"),
+    OPENCODE_DISABLE_MODELS_FETCH: "1",
+    OPENCODE_DISABLE_AUTOUPDATE: "1",
+  }
+}
+
+/** Fixes the example prompt on the home screen, which the TUI picks at random. */
+export const seededRandom = { BUN_JSC_forceWeakRandomSeed: "1", BUN_JSC_forcedWeakRandomSeed: "1" } as const

@@ -1,0 +1,13 @@
+import * as Data from "effect/Data"
+
+/** OpenCode could not be found, fetched or started, or it ended or refused something. */
+export class OpenCodeError extends Data.TaggedError("OpenCodeError")<{
+  readonly message: string
+  readonly cause?: unknown
+}> {}
+
+/** A setting is wrong, or is one that OpenCode would drop without a word. */
+export class ConfigError extends Data.TaggedError("ConfigError")<{
+  readonly message: string
+  readonly cause?: unknown
+}> {}

@@ -1,0 +1,76 @@
+import type { FileSystemError } from "@drive/process"
+import type * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { Activity } from "./activity.ts"
+import type { Endpoint } from "./api.ts"
+import type { Layout } from "./environment.ts"
+import type { ConfigError, OpenCodeError } from "./errors.ts"
+import type { JsonObject } from "./json.ts"
+import { kindHeader, type SimulatedTool } from "./protocol.ts"
+
+/** What an instance's OpenCode is set up from. */
+export interface Setup {
+  readonly layout: Layout
+  readonly version: string
+  readonly model: { readonly url: string; readonly apiKey: string }
+  readonly password: string
+  readonly simulated: ReadonlyArray<SimulatedTool>
+}
+
+/** What a server found when it loaded the project. */
+export interface Loaded {
+  /** Whether Drive's plugin is active. */
+  readonly plugin: boolean
+  /** Whether there is any model to talk to. */
+  readonly model: boolean
+}
+
+/** Who hears of a running server's doings. */
+export interface Observer {
+  readonly activity: Activity
+  /** A shell command has started, as the leader of this process group. */
+  onShell(pid: number): void
+  /** The plugins were loaded again, and Drive's is no longer among them. */
+  onPluginLost(): void
+}
+
+/** All that differs between generations of OpenCode. */
+export interface Generation {
+  readonly serverArgs: ReadonlyArray<string>
+  tuiArgs(url: string): ReadonlyArray<string>
+  /** Writes Drive's config and plugin, checks the user's, and gives the variables that OpenCode needs to find them. */
+  prepare(
+    setup: Setup,
+  ): Effect.Effect<
+    { readonly server: Record<string, string>; readonly tui: Record<string, string> },
+    ConfigError | FileSystemError
+  >
+  /** Lays settings over the TUI's, in the file that running TUIs watch. */
+  configureTui(setup: Setup, settings: JsonObject): Effect.Effect<void, ConfigError | FileSystemError>
+  /** Has a listening server load the project, fails on whatever it dropped, and follows it while the scope lasts. */
+  load(
+    setup: Setup,
+    server: { readonly endpoint: Endpoint; readonly log: string },
+    observer: Observer,
+  ): Effect.Effect<Loaded, OpenCodeError | ConfigError | FileSystemError, Scope.Scope>
+  /** Fails on whatever a TUI that has booted dropped. */
+  checkTui(setup: Setup): Effect.Effect<void, ConfigError | FileSystemError>
+}
+
+const kinds = ["primary", "title", "compaction", "generate"] as const
+
+/** What a model request is for. Without the plugin's word, one that offers no tools is for a title. */
+export function describeRequest({
+  headers,
+  body,
+}: {
+  readonly headers: Readonly<Record<string, string | ReadonlyArray<string> | undefined>>
+  readonly body: unknown
+}): { readonly kind: (typeof kinds)[number]; readonly subagent: boolean; readonly sessionID?: string } {
+  const session = headers["x-opencode-session-id"]
+  return {
+    kind: kinds.find((kind) => kind === headers[kindHeader]) ?? ((body as JsonObject).tools ? "primary" : "title"),
+    subagent: headers["x-parent-session-id"] !== undefined,
+    sessionID: typeof session === "string" ? session : undefined,
+  }
+}

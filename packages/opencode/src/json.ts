@@ -1,0 +1,58 @@
+import { type FileSystemError, readTextIfPresent } from "@drive/process"
+import * as Effect from "effect/Effect"
+import { parse, type ParseError, printParseErrorCode } from "jsonc-parser"
+import { ConfigError } from "./errors.ts"
+
+/** Any JSON value. */
+export type Json = null | boolean | number | string | ReadonlyArray<Json> | JsonObject
+
+/** A JSON object. An undefined member counts as absent. */
+export interface JsonObject {
+  [key: string]: Json | undefined
+}
+
+/** Whether a value is an object, not an array or null. */
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === "object" && value !== null && !Array.isArray(value)
+
+/** A new object with `over` laid on `base`. Objects merge recursively; arrays and scalars replace. */
+export function mergeJson(base: JsonObject, over: JsonObject): JsonObject {
+  const merged = new Map(Object.entries(structuredClone(base)))
+  for (const [key, value] of Object.entries(over)) {
+    if (value === undefined) continue
+    const old = merged.get(key)
+    merged.set(key, isObject(old) && isObject(value) ? mergeJson(old, value) : structuredClone(value))
+  }
+  return Object.fromEntries(merged)
+}
+
+/** Among permission rules written as an object, OpenCode lets the later one win, so their order is meaning. */
+const orderedKeys = new Set(["permission", "tools"])
+
+function sortKeys(value: Json | undefined): Json | undefined {
+  if (Array.isArray(value)) return value.map((item: Json) => sortKeys(item) ?? null)
+  if (!isObject(value)) return value
+  const keys = Object.keys(value).toSorted()
+  return Object.fromEntries(keys.map((key) => [key, orderedKeys.has(key) ? value[key] : sortKeys(value[key])]))
+}
+
+/** Formatted JSON that is the same for equal configs, in whatever order their keys were set. */
+export const stableJson = (value: Json): string => `${JSON.stringify(sortKeys(value), null, 2)}\n`
+
+/** Reads a config file, with or without comments and trailing commas. A missing or empty file is an empty object. */
+export const readConfigFile = Effect.fnUntraced(function* (
+  path: string,
+): Effect.fn.Return<JsonObject, ConfigError | FileSystemError> {
+  const text = (yield* readTextIfPresent(path)) ?? ""
+  const errors: Array<ParseError> = []
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
+  const [error] = errors
+  if (error !== undefined) {
+    const line = text.slice(0, error.offset).split("\n").length
+    return yield* new ConfigError({
+      message: `${path}:${line} is not valid JSON: ${printParseErrorCode(error.error)}.`,
+    })
+  }
+  if (value === undefined || isObject(value)) return value ?? {}
+  return yield* new ConfigError({ message: `${path} must hold a JSON object.` })
+})

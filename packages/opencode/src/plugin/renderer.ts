@@ -1,0 +1,87 @@
+import type { EventEmitter } from "node:events"
+import type { UiBox, UiElement, UiNode, UiSnapshot, UiState } from "../widgets.ts"
+
+const semantics: unique symbol = Symbol.for("opencode.simulation.semantics")
+
+/** The part of an OpenTUI renderable that Drive reads. */
+export interface Widget {
+  readonly id: string
+  readonly num: number
+  readonly screenX: number
+  readonly screenY: number
+  readonly width: number
+  readonly height: number
+  readonly visible: boolean
+  readonly isDestroyed: boolean
+  readonly focusable: boolean
+  readonly focused: boolean
+  readonly plainText?: string
+  readonly isHighlighting?: boolean
+  readonly _mouseListener?: unknown
+  readonly _mouseListeners?: object
+  readonly [semantics]?: () => Omit<UiNode, "id" | "element" | "parent"> | undefined
+  getChildren(): ReadonlyArray<Widget | object>
+  focus(): void
+}
+
+/** The part of OpenTUI's renderer that Drive uses. */
+export interface Renderer extends EventEmitter {
+  readonly root: Widget
+  readonly terminalWidth: number
+  readonly terminalHeight: number
+  readonly currentFocusedRenderable: Widget | null
+  readonly currentFocusedEditor: Widget | null
+  readonly keyInput: EventEmitter
+  readonly nativeSession?: { idle(): Promise<void> }
+  idle(): Promise<void>
+  hitTest(x: number, y: number): number
+  prependInputHandler(handler: (sequence: string) => boolean): void
+  removeInputHandler(handler: (sequence: string) => boolean): void
+  setFrameCallback(callback: () => Promise<void>): void
+  removeFrameCallback(callback: () => Promise<void>): void
+}
+
+const childrenOf = (widget: Widget): Array<Widget> =>
+  widget.getChildren().filter((child): child is Widget => "num" in child && child.visible && !child.isDestroyed)
+
+/** A widget and all that shows inside it, parents first. */
+export function shownWidgets(widget: Widget, found: Array<Widget> = []): Array<Widget> {
+  found.push(widget)
+  for (const child of childrenOf(widget)) shownWidgets(child, found)
+  return found
+}
+
+export const boxOf = ({ screenX, screenY, width, height }: Widget): UiBox => ({ x: screenX, y: screenY, width, height })
+
+/** A widget is clickable when it listens to the mouse and nothing covers its middle. */
+function isClickable(renderer: Renderer, widget: Widget): boolean {
+  const listens = Boolean(widget._mouseListener) || Object.keys(widget._mouseListeners ?? {}).length > 0
+  const { x, y, width, height } = boxOf(widget)
+  if (!listens || width <= 0 || height <= 0) return false
+  const onTop = renderer.hitTest(Math.floor(x + width / 2), Math.floor(y + height / 2))
+  return onTop > 0 && shownWidgets(widget).some(({ num }) => num === onTop)
+}
+
+export function readState(renderer: Renderer): UiState {
+  const elements: Array<UiElement> = []
+  for (const widget of shownWidgets(renderer.root)) {
+    const { id, num, focusable, focused } = widget
+    const clickable = isClickable(renderer, widget)
+    const editor = renderer.currentFocusedEditor === widget
+    if (focusable || clickable || editor)
+      elements.push({ id, num, ...boxOf(widget), focusable, focused, clickable, editor })
+  }
+  const focused = { renderable: renderer.currentFocusedRenderable?.num, editor: Boolean(renderer.currentFocusedEditor) }
+  return { focused, elements }
+}
+
+export function readSnapshot(renderer: Renderer): UiSnapshot {
+  const nodes: Array<UiNode> = []
+  const visit = (widget: Widget, parent?: string): void => {
+    const meaning = widget[semantics]?.()
+    if (meaning) nodes.push({ id: widget.id, ...meaning, parent, element: widget.num })
+    for (const child of childrenOf(widget)) visit(child, meaning ? widget.id : parent)
+  }
+  visit(renderer.root)
+  return { format: "opencode-ui-snapshot-v1", nodes }
+}

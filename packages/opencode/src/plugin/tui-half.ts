@@ -1,0 +1,79 @@
+import { setTimeout } from "node:timers/promises"
+import { pluginEnv, protocolVersion, type TuiApi } from "../protocol.ts"
+import { echoBarriers } from "./barrier.ts"
+import { dial } from "./link.ts"
+import { boxOf, readSnapshot, readState, type Renderer, shownWidgets, type Widget } from "./renderer.ts"
+
+/** What the TUI half needs of one OpenCode generation. */
+export interface TuiHost {
+  readonly renderer: Renderer
+  readonly version: string
+  readonly capabilities: ReadonlyArray<string>
+  hasModel(): boolean
+  /** Whether, as far as this TUI has heard, a session is running. */
+  isBusy(): boolean
+}
+
+/** The titles of the toasts that are the TUI's only word of a plugin or theme that did not load. */
+const complaint = /^(Plugin failed: |\d+ plugins failed|Failed to load theme)/
+
+/** OpenCode's stores have no event that a plugin could wait on, so the plugin looks again this often. */
+const lookAgainMs = 4
+
+async function until(holds: () => boolean): Promise<void> {
+  while (!holds()) await setTimeout(lookAgainMs)
+}
+
+/** Counts the TUI's requests that have no answer yet. */
+function countRequests(): { readonly open: () => number; readonly stop: () => void } {
+  const { fetch } = globalThis
+  let open = 0
+  globalThis.fetch = Object.assign((...args: Parameters<typeof fetch>) => {
+    open++
+    return fetch(...args).finally(() => open--)
+  }, fetch)
+  return { open: () => open, stop: () => (globalThis.fetch = fetch) }
+}
+
+/** Connects a TUI to Drive. Returns the function that undoes it. */
+export async function connectTui(host: TuiHost): Promise<() => void> {
+  const { renderer, version, capabilities } = host
+  const requests = countRequests()
+  const shown = (): Array<Widget> => shownWidgets(renderer.root)
+  const find = (target: number): Widget | undefined => shown().find(({ num }) => num === target)
+  const drive = dial<TuiApi>({
+    ready: async ({ model }) => {
+      await until(() => renderer.currentFocusedEditor !== null && (!model || host.hasModel()))
+      return shown().flatMap(({ plainText = "" }) => (complaint.test(plainText) ? [plainText] : []))
+    },
+    state: () => readState(renderer),
+    snapshot: () => readSnapshot(renderer),
+    locate: (num) => {
+      const widget = find(num)
+      return widget === undefined ? null : boxOf(widget)
+    },
+    focus: (num) => {
+      const widget = find(num)
+      widget?.focus()
+      return widget?.focusable === true
+    },
+    resized: ({ cols, rows }) => until(() => renderer.terminalWidth === cols && renderer.terminalHeight === rows),
+    working: ({ idle }) => {
+      if (requests.open() > 0) return "the TUI is waiting for the server"
+      if (idle && host.isBusy()) return "the TUI has not seen the session end"
+      return shown().some((widget) => widget.isHighlighting) ? "the TUI is highlighting code" : null
+    },
+  })
+  drive.socket.unref()
+  const stopEchoing = echoBarriers(renderer)
+  const pasted = (): void => void drive.notify("pasted", null)
+  renderer.keyInput.prependListener("paste", pasted)
+  const tui = process.env[pluginEnv.tui]
+  await drive.call("hello", { role: "tui", protocol: protocolVersion, version, capabilities, tui })
+  return () => {
+    renderer.keyInput.off("paste", pasted)
+    stopEchoing()
+    requests.stop()
+    drive.socket.destroy()
+  }
+}

@@ -1,0 +1,80 @@
+import { existsSync, statSync } from "node:fs"
+import { resolve } from "node:path"
+import { type Command, type FileSystemError, type ProcessError, which } from "@drive/process"
+import * as Console from "effect/Console"
+import * as Effect from "effect/Effect"
+import { OpenCodeError } from "./errors.ts"
+import { probeVersion } from "./probe.ts"
+import { fetchRelease, isVersion, pinnedVersion, type Progress } from "./release.ts"
+
+/** Which OpenCode to run. With nothing set: `OPENCODE_DRIVE_OPENCODE`, else one on PATH, else the pinned release. */
+export interface ProgramChoice {
+  /** A program and its first arguments, to which Drive adds its own. */
+  readonly command?: ReadonlyArray<string>
+  /** A release such as `2.1.2`, fetched once. */
+  readonly version?: string
+}
+
+/** An OpenCode that is ready to run. */
+export interface Program {
+  readonly command: Command
+  readonly version: string
+  readonly generation: 1 | 2
+}
+
+/** What can go wrong in finding OpenCode. */
+export type FindError = OpenCodeError | ProcessError | FileSystemError
+
+/** Reads the value of `--opencode`: a version, or a program. */
+export const parseProgramChoice = (text: string): ProgramChoice =>
+  isVersion(text.replace(/^v/, "")) ? { version: text.replace(/^v/, "") } : { command: [text] }
+
+const programOf = (command: Command, version: string): Program => ({
+  command,
+  version,
+  generation: version.startsWith("1.") ? 1 : 2,
+})
+
+/** OpenCode runs in the project's folder, where a path that is relative to the caller's would mean nothing. */
+const anchor = (argument: string): string =>
+  /^[^-].*[./]/.test(argument) && existsSync(argument) && statSync(argument).isFile() ? resolve(argument) : argument
+
+const fromCommand = Effect.fnUntraced(function* ([name = "", ...args]: ReadonlyArray<string>): Effect.fn.Return<
+  Program,
+  FindError
+> {
+  const path = which(name) ?? which(`./${name}`)
+  if (path === undefined) {
+    const fix = `Give the path of an OpenCode program, or a version such as ${pinnedVersion}.`
+    return yield* new OpenCodeError({ message: `There is no program "${name}" that can be run. ${fix}` })
+  }
+  const command: Command = [path, ...args.map(anchor)]
+  return programOf(command, yield* probeVersion(command))
+})
+
+const fromRelease = (version: string, progress?: Progress): Effect.Effect<Program, FindError> =>
+  isVersion(version)
+    ? Effect.map(fetchRelease(version, progress), (path) => programOf([path], version))
+    : Effect.fail(new OpenCodeError({ message: `"${version}" is not a version such as ${pinnedVersion}.` }))
+
+const fromPath = Effect.fnUntraced(function* (progress?: Progress): Effect.fn.Return<Program, FindError> {
+  for (const name of ["opencode2", "opencode"]) {
+    if (which(name) === undefined) continue
+    const found = yield* fromCommand([name])
+    if (found.generation === 2) return found
+    yield* Console.error(`Passing over ${found.command[0]}: it is OpenCode ${found.version}, and Drive needs v2.`)
+  }
+  return yield* fromRelease(pinnedVersion, progress)
+})
+
+/** Finds the chosen OpenCode, fetching it if it is a release that is not here yet. */
+export const findProgram = (choice: ProgramChoice = {}, progress?: Progress): Effect.Effect<Program, FindError> =>
+  Effect.suspend(() => {
+    if (choice.command !== undefined && choice.version !== undefined) {
+      return new OpenCodeError({ message: "Choose OpenCode in one way: by a command or by a version, not both." })
+    }
+    if (choice.command !== undefined) return fromCommand(choice.command)
+    if (choice.version !== undefined) return fromRelease(choice.version, progress)
+    const named = process.env.OPENCODE_DRIVE_OPENCODE
+    return named ? findProgram(parseProgramChoice(named), progress) : fromPath(progress)
+  })

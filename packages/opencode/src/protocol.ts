@@ -1,0 +1,123 @@
+import type { Json, JsonObject } from "./json.ts"
+import type { UiBox, UiSnapshot, UiState } from "./widgets.ts"
+
+/** Raised with any change that an older plugin or driver would misread. */
+export const protocolVersion = 1
+
+/** The OSC number of the barrier: sent after input, and sent back by the TUI half once that input is drawn. */
+export const barrierOsc = 7770
+
+/** The variables through which Drive speaks to its plugin. */
+export const pluginEnv = {
+  socket: "OPENCODE_DRIVE_LINK",
+  tui: "OPENCODE_DRIVE_TUI",
+  shellCall: "OPENCODE_DRIVE_SHELL_CALL",
+} as const
+
+/** The header in which the server half says what a model request is for. */
+export const kindHeader = "x-drive-kind"
+
+/** The built-in tools that Drive can simulate. */
+export const simulatedTools = ["shell", "webfetch", "websearch", "write"] as const
+export type SimulatedTool = (typeof simulatedTools)[number]
+
+/** How each half of the plugin opens. */
+export interface Hello {
+  readonly role: "server" | "tui"
+  readonly protocol: number
+  /** OpenCode's version. */
+  readonly version: string
+  readonly capabilities: ReadonlyArray<string>
+  /** Which TUI this is. */
+  readonly tui?: string
+}
+
+/** A tool that exists only for a run. */
+export interface DynamicTool {
+  readonly name: string
+  readonly description: string
+  readonly inputSchema: JsonObject
+  readonly outputSchema?: JsonObject
+  /** The action under which permission rules apply; the tool's name by default. */
+  readonly permission?: string
+  /** Unless `codemode` is false, the model reaches the tool only through `execute`. */
+  readonly options?: { readonly codemode?: boolean; readonly namespace?: string }
+}
+
+/** The name by which the model calls a dynamic tool. */
+export const effectiveName = ({ name, options }: DynamicTool): string =>
+  options?.namespace === undefined ? name : `${options.namespace.replaceAll(".", "_")}_${name}`
+
+/** The tools that Drive answers. */
+export interface ToolSet {
+  readonly simulated: ReadonlyArray<SimulatedTool>
+  readonly dynamic: ReadonlyArray<DynamicTool>
+}
+
+/** Where a tool call comes from. `id` is the model's call id. */
+export interface CallContext {
+  readonly id: string
+  readonly sessionID: string
+  readonly messageID: string
+  readonly agent: string
+}
+
+/** A tool call that has passed OpenCode's permission rules. */
+export interface CallRequest {
+  readonly name: string
+  readonly input: Json
+  readonly context: CallContext
+}
+
+/** Part of a dynamic tool's result. A file's `data` is in base64. */
+export type Content =
+  | { readonly type: "text"; readonly text: string }
+  | { readonly type: "file"; readonly data: string; readonly mime: string; readonly name?: string }
+
+/** What a call yields, so far or in the end. Each kind of tool uses the members that mean something to it. */
+export interface CallOutput {
+  readonly output?: string
+  readonly exit?: number
+  readonly provider?: string
+  readonly structured?: Json
+  readonly content?: ReadonlyArray<Content>
+}
+
+/** How a call ends. */
+export type CallOutcome = { readonly result: CallOutput } | { readonly error: string }
+
+/** What Drive answers. A tool call has a connection to itself, and closing that interrupts it. */
+export interface DriveApi {
+  hello(hello: Hello): ToolSet
+  call(request: CallRequest): CallOutcome
+  /** The TUI has read a paste to its end. */
+  pasted(params: null): void
+  /** From `prune --force`. */
+  stop(params: null): void
+}
+
+/** What the caller of a tool answers. */
+export interface CallApi {
+  progress(update: CallOutput): void
+}
+
+/** What the server half answers. */
+export interface ServerApi {
+  tools(set: ToolSet): void
+}
+
+/** What the TUI half answers. */
+export interface TuiApi {
+  /** Waits until the prompt takes input, and gives what the TUI says went wrong on the way. */
+  ready(params: { readonly model: boolean }): ReadonlyArray<string>
+  state(params: null): UiState
+  snapshot(params: null): UiSnapshot
+  /** Where an element is, if it is on screen. */
+  locate(num: number): UiBox | null
+  /** Returns whether there is such an element. */
+  focus(num: number): boolean
+  /** Waits until the TUI has taken a new size. */
+  resized(size: { readonly cols: number; readonly rows: number }): void
+  /** What the TUI is still working on, if anything. With `idle`, that includes seeing that the server is idle. */
+  working(params: { readonly idle: boolean }): string | null
+}

@@ -1,0 +1,22 @@
+import { join } from "node:path"
+import { type FileSystemError, which, writeAtomic } from "@drive/process"
+import * as Effect from "effect/Effect"
+import { pluginFile } from "./assets.ts"
+import type { Layout } from "./environment.ts"
+import { pluginEnv } from "./protocol.ts"
+
+/** Text as one word of a shell line. */
+export const shellQuote = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`
+
+/**
+ * Writes the program that takes the shell's place, and gives its path. OpenCode sets `OPENCODE_SESSION_ID` for the
+ * model's commands alone, so those never run, whatever becomes of the plugin, while one typed after `!` still does.
+ */
+export function writeStandInShell(layout: Layout): Effect.Effect<string, FileSystemError> {
+  const path = join(layout.drive, "bash")
+  const script = `#!/bin/sh
+[ -n "$${pluginEnv.shellCall}$OPENCODE_SESSION_ID" ] || exec ${shellQuote(which("bash") ?? "/bin/sh")} "$@"
+exec ${shellQuote(process.execPath)} ${shellQuote(pluginFile("stand-in-shell.cjs"))}
+`
+  return Effect.as(writeAtomic(path, script, 0o700), path)
+}

@@ -1,0 +1,54 @@
+import type { OpenCodeEvent } from "@opencode/client"
+import type { Observer } from "../generation.ts"
+
+const types: ReadonlyArray<OpenCodeEvent["type"]> = [
+  "plugin.updated",
+  "shell.created",
+  "session.created",
+  "session.deleted",
+  "session.inbox.enqueued",
+  "session.execution.started",
+  "session.execution.succeeded",
+  "session.execution.failed",
+  "session.execution.interrupted",
+  "permission.asked",
+  "permission.replied",
+  "form.created",
+  "form.replied",
+  "form.cancelled",
+]
+
+/** Where a server streams the events that Drive follows, and none of the model's text. */
+export const eventsPath = `/api/event?${types.map((type) => `types=${type}`).join("&")}`
+
+/** Tells an observer of one event. */
+export function observe(event: OpenCodeEvent, observer: Observer): void {
+  const { activity } = observer
+  switch (event.type) {
+    case "shell.created":
+      return event.data.info.pid === undefined ? undefined : observer.onShell(event.data.info.pid)
+    case "session.created":
+      return activity.created(event.data.sessionID, event.data.parentID)
+    case "session.inbox.enqueued":
+      // A prompt is work from the moment it is accepted, a little before its execution starts.
+      return event.data.item.type === "user" ? activity.started(event.data.sessionID) : undefined
+    case "session.execution.started":
+      return activity.started(event.data.sessionID)
+    case "session.execution.succeeded":
+    case "session.execution.failed":
+    case "session.execution.interrupted":
+    case "session.deleted":
+      return activity.ended(event.data.sessionID)
+    case "permission.asked":
+      return activity.asked(event.data.id, event.data.sessionID)
+    case "permission.replied":
+      return activity.answered(event.data.requestID)
+    case "form.created":
+      return activity.asked(event.data.form.id, event.data.form.sessionID)
+    case "form.replied":
+    case "form.cancelled":
+      return activity.answered(event.data.id)
+    default:
+      return undefined
+  }
+}

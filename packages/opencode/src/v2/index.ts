@@ -1,0 +1,15 @@
+import type { Generation } from "../generation.ts"
+import { load } from "./load.ts"
+import { prepare } from "./prepare.ts"
+import { checkKeybinds, configureTui } from "./tui-config.ts"
+
+/** OpenCode 2. */
+export const v2: Generation = {
+  // With `--stdio` the server ends when its input closes, and keeps its password from shell commands.
+  serverArgs: ["serve", "--stdio", "--port", "0"],
+  tuiArgs: (url) => ["--server", url],
+  prepare,
+  configureTui,
+  load,
+  checkTui: checkKeybinds,
+}

@@ -1,0 +1,74 @@
+import { relative } from "node:path"
+import { type FileSystemError, readText, Signal } from "@drive/process"
+import type { OpenCodeEvent, PluginInfo } from "@opencode/client"
+import * as Effect from "effect/Effect"
+import { type Endpoint, followEvents, getJson } from "../api.ts"
+import type { Layout } from "../environment.ts"
+import { ConfigError, type OpenCodeError } from "../errors.ts"
+import type { Generation } from "../generation.ts"
+import { logTail } from "../server.ts"
+import { eventsPath, observe } from "./events.ts"
+
+const list = <A>(endpoint: Endpoint, what: string): Effect.Effect<ReadonlyArray<A>, OpenCodeError> =>
+  Effect.map(getJson<{ readonly data: ReadonlyArray<A> }>(endpoint, `/api/${what}`), ({ data }) => data)
+
+const isOurs = ({ source }: PluginInfo): boolean =>
+  source.type === "local" && /\/plugins\/opencode-drive(\/|$)/.test(source.path)
+const hasOurs = (plugins: ReadonlyArray<PluginInfo>): boolean =>
+  plugins.some((plugin) => isOurs(plugin) && plugin.state.status === "active")
+
+/** The server's only word of a setting that it dropped is a line in its log. */
+const droppedSettings = (layout: Layout, log: string): Effect.Effect<ReadonlyArray<string>, FileSystemError> =>
+  Effect.map(readText(log), (text) => {
+    const lines = text.matchAll(
+      /normalization diagnostic" source="?(.+?)"? path="?\$\.?(.*?)"? kind=(?:invalid|unsupported) action="(.*?)"/g,
+    )
+    return [
+      ...new Set(Array.from(lines, ([, file = "", key, what]) => `${key} in ${relative(layout.home, file)}: ${what}`)),
+    ]
+  })
+
+function failedPlugins(layout: Layout, plugins: ReadonlyArray<PluginInfo>): ReadonlyArray<string> {
+  return plugins.flatMap((plugin) => {
+    const { id, source, state } = plugin
+    if (state.status !== "failed" || isOurs(plugin)) return []
+    const name =
+      source.type === "local" ? relative(layout.home, source.path) : source.type === "package" ? source.target : id
+    return [`The plugin ${name} did not load: ${state.error.split("\n")[0]}`]
+  })
+}
+
+export const load: Generation["load"] = Effect.fnUntraced(function* ({ layout }, { endpoint, log }, observer) {
+  const changes = new Signal()
+  let updates = 0
+  yield* followEvents(endpoint, eventsPath, (received) => {
+    const event = received as OpenCodeEvent
+    observe(event, observer)
+    if (event.type !== "plugin.updated") return
+    updates++
+    changes.notify()
+  })
+  const pluginsAfter = (seen: number): Effect.Effect<ReadonlyArray<PluginInfo>, OpenCodeError> =>
+    Effect.andThen(
+      changes.until(() => updates > seen || undefined),
+      list<PluginInfo>(endpoint, "plugin"),
+    )
+
+  // Asking makes the server load the project. The list is empty until every plugin has had its turn.
+  const first = yield* list<PluginInfo>(endpoint, "plugin")
+  const plugins = first.length > 0 ? first : yield* pluginsAfter(0)
+  const dropped = yield* droppedSettings(layout, log)
+  if (dropped.length > 0)
+    return yield* new ConfigError({ message: `OpenCode ignored these settings:\n  ${dropped.join("\n  ")}` })
+  const failed = failedPlugins(layout, plugins)
+  if (failed.length > 0) return yield* new ConfigError({ message: failed.join("\n") + logTail(log) })
+
+  if (hasOurs(plugins)) {
+    const lost = Effect.repeat(
+      Effect.suspend(() => pluginsAfter(updates)),
+      { while: hasOurs },
+    )
+    yield* Effect.forkScoped(Effect.map(lost, () => observer.onPluginLost()))
+  }
+  return { plugin: hasOurs(plugins), model: (yield* list(endpoint, "model")).length > 0 }
+})

@@ -1,0 +1,82 @@
+import type { Socket } from "node:net"
+import { onMessages, sendMessage } from "./messages.ts"
+
+/** The methods of one side of a connection. Each takes one JSON value and gives one. */
+export type Api<Methods> = { readonly [Name in keyof Methods]: (params: never) => unknown }
+
+type Params<Method> = Method extends (params: infer P) => unknown ? P : never
+type Result<Method> = Method extends (params: never) => infer R ? Awaited<R> : never
+
+/** What serves an `Api`: each method may answer at once or with a promise. */
+export type Handlers<Methods> = {
+  readonly [Name in keyof Methods]: (
+    params: Params<Methods[Name]>,
+  ) => Result<Methods[Name]> | Promise<Result<Methods[Name]>>
+}
+
+interface Message {
+  readonly id?: number
+  readonly method?: string
+  readonly params?: unknown
+  readonly result?: unknown
+  readonly error?: string
+}
+
+/** The other side hung up before it answered. */
+export class ConnectionClosed extends Error {}
+
+/**
+ * Calls in both directions over one socket. It loads nothing, since it also runs inside OpenCode and in commands that
+ * must start fast.
+ */
+export class Peer<Remote extends Api<Remote>, Local extends Api<Local>> {
+  private nextId = 0
+  private readonly pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>()
+
+  constructor(
+    readonly socket: Socket,
+    private readonly handlers: Handlers<Local>,
+  ) {
+    let cause: unknown
+    onMessages(socket, (message) => this.receive(message ?? {}))
+    socket.on("error", (error) => (cause = error))
+    socket.once("close", () => {
+      for (const { reject } of this.pending.values()) reject(new ConnectionClosed("The connection closed.", { cause }))
+    })
+  }
+
+  call<Name extends keyof Remote & string>(method: Name, params: Params<Remote[Name]>): Promise<Result<Remote[Name]>> {
+    return new Promise((resolve, reject) => {
+      if (this.socket.destroyed) throw new ConnectionClosed("The connection is closed.")
+      const id = this.nextId++
+      sendMessage(this.socket, { id, method, params })
+      this.pending.set(id, { resolve, reject })
+    })
+  }
+
+  /** A call that wants no answer. Returns false when the other side is behind with reading. */
+  notify<Name extends keyof Remote & string>(method: Name, params: Params<Remote[Name]>): boolean {
+    return sendMessage(this.socket, { method, params })
+  }
+
+  private receive({ id, method, params, result, error }: Message): void {
+    if (method !== undefined) void this.answer(id, method, params)
+    else if (id !== undefined) {
+      const caller = this.pending.get(id)
+      this.pending.delete(id)
+      if (error === undefined) caller?.resolve(result)
+      else caller?.reject(new Error(error))
+    }
+  }
+
+  private async answer(id: number | undefined, method: string, params: unknown): Promise<void> {
+    try {
+      if (!Object.hasOwn(this.handlers, method)) throw new Error(`Unknown method ${method}.`)
+      const result: unknown = await this.handlers[method as keyof Local](params as never)
+      if (id !== undefined) sendMessage(this.socket, { id, result })
+    } catch (error) {
+      if (id !== undefined)
+        sendMessage(this.socket, { id, error: error instanceof Error ? error.message : String(error) })
+    }
+  }
+}
