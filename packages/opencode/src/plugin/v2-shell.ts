@@ -1,38 +1,44 @@
 import type { Plugin } from "@opencode/plugin"
-import type { Json } from "../json.ts"
-import { type CallContext, pluginEnv } from "../protocol.ts"
+import type { Result, ToolContext, ToolEditor } from "@opencode/plugin/promise/tool"
+import { type CallOutput, pluginEnv } from "../protocol.ts"
 import { takeOutcome, writeShellCall } from "./shell-call.ts"
 
-interface Pending {
-  readonly event: CallContext & { readonly input: unknown }
-  file?: string
-}
+type ShellInput = { readonly command: string }
 
-const commandOf = ({ event }: Pending): unknown => (event.input as { readonly command?: unknown } | null)?.command
-const keyOf = ({ messageID, id }: CallContext): string => `${messageID} ${id}`
+function withOutput(result: Result, { output }: CallOutput): Result {
+  const text = output || "(no output)"
+  const [, ...notices] = typeof result.content === "string" ? [] : (result.content ?? [])
+  return {
+    ...result,
+    output: { ...(result.output as object), output: text },
+    content: [{ type: "text", text }, ...notices],
+  }
+}
 
 /** Tells each stand-in shell which call it stands for. OpenCode's own tool does the rest, permissions included. */
 export async function simulateShell(ctx: Plugin.Context): Promise<void> {
-  const calls = new Map<string, Pending>()
-  await ctx.tool.hook("execute.before", (event) => {
-    if (event.tool === "shell") calls.set(keyOf(event), { event })
-  })
+  const starting = new Set<{ readonly command: string; readonly file: string }>()
+  const edit = (editor: ToolEditor): void =>
+    editor.update("shell", (tool) => {
+      const { execute } = tool
+      tool.execute = async (given: unknown, call: ToolContext) => {
+        const input = given as ShellInput
+        const { id, sessionID, messageID, agent } = call
+        const file = writeShellCall({ request: { name: "shell", input, context: { id, sessionID, messageID, agent } } })
+        const entry = { command: input.command, file }
+        starting.add(entry)
+        const result = await execute(input, call).finally(() => starting.delete(entry))
+        const outcome = takeOutcome(file)
+        if (outcome === undefined) return result
+        if ("error" in outcome) throw new Error(outcome.error)
+        return withOutput(result, outcome.result)
+      }
+    })
+  await ctx.tool.transform(edit)
   await ctx.shell.hook("create.before", (shell) => {
-    const call = [...calls.values()].find((each) => each.file === undefined && commandOf(each) === shell.command)
-    if (call === undefined) return
-    const { id, sessionID, messageID, agent, input } = call.event
-    const request = { name: "shell", input: input as Json, context: { id, sessionID, messageID, agent } }
-    shell.env[pluginEnv.shellCall] = call.file = writeShellCall({ request })
-  })
-  await ctx.tool.hook("execute.after", (event) => {
-    const file = calls.get(keyOf(event))?.file
-    calls.delete(keyOf(event))
-    const outcome = file === undefined ? undefined : takeOutcome(file)
-    if (outcome === undefined || event.status !== "completed") return
-    if ("error" in outcome) throw new Error(outcome.error)
-    const text = outcome.result.output || "(no output)"
-    const [, ...notices] = typeof event.result.content === "string" ? [] : (event.result.content ?? [])
-    const output = { ...(event.result.output as object), output: text }
-    event.result = { ...event.result, output, content: [{ type: "text", text }, ...notices] }
+    const entry = [...starting].find(({ command }) => command === shell.command)
+    if (entry === undefined) return
+    starting.delete(entry)
+    shell.env[pluginEnv.shellCall] = entry.file
   })
 }
