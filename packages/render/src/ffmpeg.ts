@@ -32,7 +32,7 @@ export const runFfmpeg = Effect.fnUntraced(function* (
   args: ReadonlyArray<string>,
 ): Effect.fn.Return<void, RenderError, Scope.Scope> {
   const ffmpeg = yield* requireFfmpeg
-  // Left to itself, ffmpeg holds seconds of raw frames while it guesses at the stream.
+  // Left to itself, ffmpeg holds raw frames while it guesses a rate, and then gives the last one a wrong length.
   const input = ["-probesize", "32", "-fpsprobesize", "0", "-f", "ivf", "-c:v", "rawvideo", "-i", "pipe:0"]
   const { child, exit } = yield* spawnOwned([ffmpeg, "-v", "error", "-y", ...input, ...args], {
     stdio: ["pipe", "ignore", "pipe"],

@@ -38,15 +38,20 @@ export function pictureSize({ cols, rows }: Viewport, scale: number): { width: n
   throw new RenderError({ message: `${width}x${height} is over ${maxPixels / 1e6} megapixels. Use a lower scale.` })
 }
 
+interface PaintedRow {
+  readonly line: Line
+  readonly cursorX: number
+}
+
 /** A picture of a terminal, for stills and video alike. Painting copies only the cells that differ from the last time. */
 export class Painter {
   readonly width: number
   readonly height: number
   readonly pixels: Uint8Array
-  private readonly view: DataView
+  private readonly words: Uint16Array
   private readonly tiles: Tiles
   private readonly shown: Array<Tile | undefined>
-  private readonly painted: Array<{ readonly line: Line; readonly cursorX: number }> = []
+  private readonly painted: Array<PaintedRow> = []
   private changed = false
 
   constructor(
@@ -57,7 +62,7 @@ export class Painter {
     ;({ width: this.width, height: this.height } = pictureSize(viewport, scale))
     const planeRows = format.planes.reduce((sum, share) => sum + share * this.height, 0)
     this.pixels = new Uint8Array(this.width * format.bytesPerPixel * planeRows)
-    this.view = new DataView(this.pixels.buffer)
+    this.words = new Uint16Array(this.pixels.buffer)
     this.tiles = new Tiles(format, scale, customFont())
     this.shown = Array.from({ length: viewport.cols * viewport.rows })
   }
@@ -68,8 +73,11 @@ export class Painter {
     for (let y = 0; y < this.viewport.rows; y++) {
       const line = lines[y] ?? { spans: [] }
       const cursorX = cursorVisible === true && cursor[1] === y ? cursor[0] : -1
-      if (this.painted[y]?.cursorX === cursorX && sameLine(line, this.painted[y]?.line)) continue
-      this.paintLine(line, y, cursorX)
+      const holds = (row: PaintedRow | undefined): boolean => row?.cursorX === cursorX && sameLine(line, row.line)
+      if (holds(this.painted[y])) continue
+      const source = this.painted.findIndex(holds)
+      if (source < 0) this.paintLine(line, y, cursorX)
+      else this.copyRow(source, y)
       this.painted[y] = { line, cursorX }
     }
     return this.changed
@@ -85,31 +93,60 @@ export class Painter {
       for (const { text, width } of spanGraphemes(span)) {
         const hasCursor = cursorX >= x && cursorX < x + width
         for (const tile of (hasCursor ? this.tiles.brush(underCursor(span)) : brush)(text, width)) {
-          if (x < cols && this.shown[y * cols + x] !== tile) this.copy(tile, x, y)
+          if (x < cols && this.shown[y * cols + x] !== tile) this.copyTile(tile, x, y)
           x++
         }
       }
     }
   }
 
-  /** A row of a tile is too short for `set` to pay, and always has an even length. */
-  private copy(tile: Tile, x: number, y: number): void {
-    const { view, format, scale } = this
-    const length = cellSize.width * scale * format.bytesPerPixel
-    const stride = this.width * format.bytesPerPixel
+  /** Text that scrolls is already in the picture, and moves as one block. */
+  private copyRow(from: number, to: number): void {
+    const { cols, rows } = this.viewport
+    let planeStart = 0
+    for (const share of this.format.planes) {
+      const length = this.width * this.format.bytesPerPixel * cellSize.height * this.scale * share
+      this.pixels.copyWithin(planeStart + to * length, planeStart + from * length, planeStart + (from + 1) * length)
+      planeStart += rows * length
+    }
+    this.shown.copyWithin(to * cols, from * cols, (from + 1) * cols)
+    this.changed = true
+  }
+
+  private copyTile(tile: Tile, x: number, y: number): void {
+    const { cols, rows } = this.viewport
+    const length = (cellSize.width * this.scale * this.format.bytesPerPixel) / 2
+    const stride = length * cols
     let from = 0
     let planeStart = 0
-    for (const share of format.planes) {
-      const rows = cellSize.height * scale * share
-      for (let row = 0, to = planeStart + y * rows * stride + x * length; row < rows; row++, to += stride) {
-        let at = 0
-        for (; at + 4 <= length; at += 4) view.setInt32(to + at, tile.getInt32(from + at, true), true)
-        if (at < length) view.setInt16(to + at, tile.getInt16(from + at, true), true)
-        from += length
-      }
-      planeStart += this.height * share * stride
+    for (const share of this.format.planes) {
+      const height = (cellSize.height * this.scale * share) | 0
+      copyBlock(tile, from, this.words, planeStart + y * height * stride + x * length, length | 0, height, stride | 0)
+      from += length * height
+      planeStart += rows * height * stride
     }
-    this.shown[y * this.viewport.cols + x] = tile
+    this.shown[y * cols + x] = tile
     this.changed = true
+  }
+}
+
+/** A row of a tile is too short for `set` to pay. Cells are ten pixels wide, so it is a multiple of five words. */
+function copyBlock(
+  tile: Tile,
+  from: number,
+  words: Uint16Array,
+  to: number,
+  length: number,
+  height: number,
+  stride: number,
+): void {
+  for (let row = 0; row < height; row++, to += stride - length) {
+    for (const end = from + length; from < end; from += 5, to += 5) {
+      words[to] = tile[from] ?? 0
+      words[to + 1] = tile[from + 1] ?? 0
+      words[to + 2] = tile[from + 2] ?? 0
+      words[to + 3] = tile[from + 3] ?? 0
+      words[to + 4] = tile[from + 4] ?? 0
+    }
   }
 }

@@ -4,7 +4,7 @@ import { drawGlyph, type Glyph, withShapes } from "./glyph.ts"
 import type { PixelFormat } from "./pixel-format.ts"
 
 /** The finished pixels of one column of one cell. */
-export type Tile = DataView
+export type Tile = Uint16Array
 
 /** Gives the tiles of a grapheme in one style, one for each column. */
 export type Brush = (grapheme: string, columns: number) => ReadonlyArray<Tile>
@@ -83,7 +83,7 @@ export class Tiles {
     this.cachedPixels += glyph.coverage.length
     return Array.from(
       { length: columns },
-      (_, column) => new DataView(this.format.fromRgb(colorize(glyph, style, column, width, height), width).buffer),
+      (_, column) => new Uint16Array(this.format.fromRgb(colorize(glyph, style, column, width, height), width).buffer),
     )
   }
 }

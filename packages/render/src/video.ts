@@ -31,12 +31,11 @@ export const writeMp4 = Effect.fnUntraced(function* (
   const fps = yield* frameRate(plan, options.fps ?? 30, 60)
   const args = flags(
     timing(fps),
-    "-c:v libx264 -preset superfast -qp 22 -bf 0 -g 150 -threads 2",
+    // The fastest preset, but with a search wide enough to find text that scrolled, which saves time and size alike.
+    "-c:v libx264 -preset ultrafast -qp 22 -g 150 -threads 3 -x264-params cabac=1:8x8dct=1:me=umh:merange=48",
     // Untagged, or tagged with BT.709's own curve, a browser shifts the colours.
     "-vf setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1",
     "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1",
-    // Otherwise the last frame's length is ffmpeg's guess.
-    `-bsf:v setts=duration=1/(${fps}*TB)`,
     "-movflags +faststart -f mp4",
   )
   yield* runFfmpeg(() => film(plan, nv12, fps, options), [...args, path])
