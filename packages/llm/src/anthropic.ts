@@ -48,8 +48,10 @@ function encoder(heading: Heading): Encoder {
   let current: Block["type"] | undefined
   const delta = (change: object): string => event({ type: "content_block_delta", index, delta: change })
   const close = (): string => {
+    if (current === undefined) return ""
     const signed = current === "reasoning" ? delta({ type: "signature_delta", signature }) : ""
-    return current === undefined ? "" : signed + event({ type: "content_block_stop", index })
+    current = undefined
+    return signed + event({ type: "content_block_stop", index })
   }
   const open = (block: Block): string => {
     const closed = close()
@@ -60,6 +62,7 @@ function encoder(heading: Heading): Encoder {
     start: () => event({ type: "message_start", message: emptyMessage(heading) }),
     piece(piece) {
       if (piece.type === "call") return open({ ...piece, text: "" })
+      if (piece.type === "callEnd") return close()
       const { type, text } = piece
       if (type === "input") return delta({ type: "input_json_delta", partial_json: text })
       const opened = current === type ? "" : open({ type, text: "" })

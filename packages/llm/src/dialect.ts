@@ -9,8 +9,11 @@ export interface CallStart {
   readonly name: string
 }
 
-/** A piece of a response, in no dialect. `input` is more of the JSON of the call that started last. */
-export type Piece = { readonly type: "text" | "reasoning" | "input"; readonly text: string } | CallStart
+/** A piece of a response, in no dialect. Between `call` and `callEnd`, each `input` is more of the call's JSON. */
+export type Piece =
+  | { readonly type: "text" | "reasoning" | "input"; readonly text: string }
+  | CallStart
+  | { readonly type: "callEnd" }
 
 /** A whole stretch of text or of reasoning, or a whole call with its input as `text`. */
 export type Block = { readonly text: string } & ({ readonly type: "text" | "reasoning" } | CallStart)

@@ -39,6 +39,7 @@ function encoder(heading: Heading): Encoder {
         const call = { index, id: piece.id, type: "function", function: { name: piece.name, arguments: "" } }
         return chunk({ tool_calls: [call] })
       }
+      if (piece.type === "callEnd") return ""
       if (piece.type === "input") return chunk({ tool_calls: [{ index, function: { arguments: piece.text } }] })
       return chunk(piece.type === "text" ? { content: piece.text } : { reasoning_content: piece.text })
     },

@@ -35,6 +35,7 @@ const streamInput = Effect.fnUntraced(function* (reply: Reply, gates: Gates, cal
   yield* stream(reply, "input", json.slice(0, cut), pacing)
   if (call.gate !== undefined) yield* gates.pass(call.gate)
   yield* stream(reply, "input", json.slice(cut), pacing)
+  yield* reply.piece({ type: "callEnd" })
 })
 
 /** A player for one response. `newCallId` names the calls that have no id. */

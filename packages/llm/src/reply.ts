@@ -60,6 +60,7 @@ export function wholeReply(response: ServerResponse, dialect: Dialect, heading: 
   const blocks: Array<Block> = []
   const overrides = {}
   const add = (piece: Piece): void => {
+    if (piece.type === "callEnd") return
     const last = blocks.at(-1)
     if (piece.type === "call") blocks.push({ ...piece, text: "" })
     else if (piece.type !== "input" && piece.type !== last?.type) blocks.push({ type: piece.type, text: piece.text })
