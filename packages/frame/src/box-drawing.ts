@@ -35,7 +35,7 @@ function arm(axis: Axis, forward: boolean, weight: number, opposite: number, low
   if (weight === 0) return []
   if (weight === double) return [rail(-1, low, high), rail(1, high, low)]
   if (low === double && high === double && opposite === 0) return [bar(1, 0, 0, weight)]
-  const crossing = Math.max(low, high) || weight
+  const crossing = Math.max(low, high, 1)
   return [crossing === double ? bar(-1, 2, 0, weight) : bar(0, crossing, 0, weight)]
 }
 

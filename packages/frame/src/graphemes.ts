@@ -53,6 +53,6 @@ function reconcile(graphemes: Array<Grapheme>, width: number): Array<Grapheme> {
 export function spanGraphemes({ text, width }: Pick<Span, "text" | "width">): Array<Grapheme> {
   const parts = split(text)
   if (parts.length === width) return parts.map((part) => ({ text: part, width: 1 }))
-  if (parts.length === 1 && width === 2 && text !== " ") return [{ text, width }]
+  if (parts.length * 2 === width && !/^[ -~]*$/.test(text)) return parts.map((part) => ({ text: part, width: 2 }))
   return reconcile(textGraphemes(text), width)
 }

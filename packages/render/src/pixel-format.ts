@@ -11,7 +11,7 @@ export interface PixelFormat {
 /** Three bytes a pixel. */
 export const rgb24: PixelFormat = { tag: "RGB\x18", bytesPerPixel: 3, planes: [1], fromRgb: (rgb) => rgb }
 
-/** BT.709 in limited range, which is what players assume. */
+/** The BT.601 matrix, in limited range. With BT.709's, Chromium's software decoding is ten levels off in blue. */
 function toNv12(rgb: Uint8Array, width: number): Uint8Array {
   const pixels = rgb.length / 3
   const out = new Uint8Array(pixels * 1.5)
@@ -19,11 +19,11 @@ function toNv12(rgb: Uint8Array, width: number): Uint8Array {
   for (let pixel = 0; pixel < pixels; pixel++) {
     const red = rgb[pixel * 3] ?? 0
     const blue = rgb[pixel * 3 + 2] ?? 0
-    const luma = 0.2126 * red + 0.7152 * (rgb[pixel * 3 + 1] ?? 0) + 0.0722 * blue
+    const luma = 0.299 * red + 0.587 * (rgb[pixel * 3 + 1] ?? 0) + 0.114 * blue
     const pair = Math.floor(pixel / width / 2) * width + ((pixel % width) & ~1)
     out[pixel] = Math.round(16 + (luma * 219) / 255)
-    chroma[pair] = (chroma[pair] ?? 0) + (blue - luma) / 1.8556
-    chroma[pair + 1] = (chroma[pair + 1] ?? 0) + (red - luma) / 1.5748
+    chroma[pair] = (chroma[pair] ?? 0) + (blue - luma) / 1.772
+    chroma[pair + 1] = (chroma[pair + 1] ?? 0) + (red - luma) / 1.402
   }
   chroma.forEach((sum, index) => (out[pixels + index] = Math.round(128 + (sum / 4) * (224 / 255))))
   return out

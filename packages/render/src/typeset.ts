@@ -1,5 +1,5 @@
 import { createRequire } from "node:module"
-import { Attribute, cellSize } from "@drive/frame"
+import { Attribute, cellSize, isEmoji } from "@drive/frame"
 import type * as Canvas from "@napi-rs/canvas"
 import { RenderError } from "./errors.ts"
 import { type Face, facesFor } from "./fonts.ts"
@@ -59,7 +59,7 @@ function measure(face: Face, text: string): Record<"advance" | "left" | "right" 
 }
 
 /** An emoji font may have all the parts of a sequence and not the whole, which then comes out as several pictures. */
-const isWhole = (face: Face, text: string): boolean => !face.color || measure(face, text).advance < 1.5
+const joins = (face: Face, text: string): boolean => face.color && measure(face, text).advance < 1.5
 
 function fit(face: Face, text: string, columns: number): Pick<Placement, "size" | "x" | "y"> {
   const room = columns * cellSize.width
@@ -82,12 +82,14 @@ function fit(face: Face, text: string, columns: number): Pick<Placement, "size" 
 
 /** Chooses the font, size and position of a grapheme. What no font has is shown as its first character, or as U+FFFD. */
 export function place(grapheme: string, columns: number, style: number, custom: string): Placement {
-  const [first = ""] = Array.from(grapheme.toWellFormed())
-  for (const wanted of new Set([grapheme.toWellFormed().normalize(), first, "\ufffd"])) {
-    // The selector has done its work once the face is chosen, and some emoji sequences join only without it.
+  const whole = grapheme.toWellFormed().normalize()
+  const emoji = isEmoji(whole)
+  const [first = ""] = whole
+  for (const wanted of [whole, emoji ? `${first}\ufe0f` : first, "\ufffd"]) {
+    // The selector has done its work once the face is chosen, and no face has a glyph for it.
     const text = wanted.replace(/\ufe0e|\ufe0f/g, "")
     for (const face of facesFor(wanted, style, custom)) {
-      if (!isWhole(face, text)) continue
+      if (emoji && text.length > first.length && !joins(face, text)) continue
       const faked = face.color ? 0 : style & ~face.style
       const embolden = faked & Attribute.bold ? 0.6 : 0
       const slant = faked & Attribute.italic && /\p{L}|\p{ASCII}/u.test(text) ? 0.16 : 0

@@ -15,7 +15,9 @@ const flags = (...parts: ReadonlyArray<string>): Array<string> => parts.flatMap(
 
 const frameRate = (plan: Plan, fps: number, max: number): Effect.Effect<number, RenderError> =>
   attempt(() => {
-    within("The video's length in hours, which clips can shorten,", Math.ceil(plan.lengthMs / 3_600_000), 0, maxHours)
+    if (plan.lengthMs > maxHours * 3_600_000) {
+      throw new Error(`A video lasts at most ${maxHours} hours. Choose parts of ${plan.path} with clips.`)
+    }
     return Math.round(within("fps", fps, 1, max))
   })
 
@@ -32,10 +34,10 @@ export const writeMp4 = Effect.fnUntraced(function* (
   const args = flags(
     timing(fps),
     // The fastest preset, but with a search wide enough to find text that scrolled, which saves time and size alike.
-    "-c:v libx264 -preset ultrafast -qp 22 -g 150 -threads 3 -x264-params cabac=1:8x8dct=1:me=umh:merange=48",
-    // Untagged, or tagged with BT.709's own curve, a browser shifts the colours.
-    "-vf setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1",
-    "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1",
+    "-c:v libx264 -preset ultrafast -qp 19 -g 150 -threads 3 -x264-params cabac=1:8x8dct=1:me=umh:merange=48",
+    // These tags say sRGB. Without them a player guesses, and shifts the colours.
+    "-vf setparams=range=tv:colorspace=smpte170m:color_primaries=bt709:color_trc=iec61966-2-1",
+    "-color_range tv -colorspace smpte170m -color_primaries bt709 -color_trc iec61966-2-1",
     "-movflags +faststart -f mp4",
   )
   yield* runFfmpeg(() => film(plan, nv12, fps, options), [...args, path])
@@ -53,7 +55,7 @@ export const writeGif = Effect.fnUntraced(function* (
     const onProgress = (fraction: number): void => options.onProgress?.((index + fraction) / 2)
     return runFfmpeg(() => film(plan, rgb24, fps, { ...options, onProgress }), args)
   }
-  yield* pass(0, [...flags("-vf palettegen=stats_mode=diff -c:v png -f image2pipe"), palette])
+  yield* pass(0, [...flags("-vf palettegen -c:v png -f image2pipe"), palette])
   const args = flags(
     "-lavfi paletteuse=dither=none:diff_mode=rectangle",
     timing(fps),

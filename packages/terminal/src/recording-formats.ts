@@ -7,10 +7,10 @@ export type RecordingEvent = { readonly atMs: number } & (
   | { readonly type: "mark"; readonly label: string }
 )
 
-/** What a header tells: the first size, and how to read the other lines. `decode` skips what does not show. */
+/** What a header tells: the first size, and how to read the other lines. */
 export interface RecordingFormat {
   readonly viewport: Viewport
-  readonly decode: (record: unknown) => RecordingEvent | undefined
+  readonly decode: (record: unknown) => RecordingEvent
 }
 
 function refuse(name: string, expected: string, value: unknown): never {
@@ -49,13 +49,14 @@ function timelineEvent(record: unknown): RecordingEvent {
   return refuse("type", `"output", "resize" or "mark"`, type)
 }
 
-function asciicastEvent(record: unknown): RecordingEvent | undefined {
+function asciicastEvent(record: unknown): RecordingEvent {
   if (!Array.isArray(record)) return refuse("an event", "[time, code, data]", record)
   const atMs = Math.round(time(record[0], "the time") * 1e6) / 1e3
   const code = text(record[1], "the code")
   if (code === "o") return { type: "output", atMs, data: Buffer.from(text(record[2], "the data")) }
   if (code === "m") return { type: "mark", atMs, label: text(record[2], "the label") }
-  if (code !== "r") return undefined
+  // Typed input and other events do not show, but they take time.
+  if (code !== "r") return { type: "output", atMs, data: new Uint8Array() }
   const size = /^(\d+)x(\d+)$/.exec(text(record[2], "the size")) ?? refuse("the size", "like 80x24", record[2])
   return { type: "resize", atMs, ...viewportOf(Number(size[1]), Number(size[2])) }
 }

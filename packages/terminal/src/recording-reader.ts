@@ -18,21 +18,21 @@ function parseJson(text: string): unknown {
 function* decodeLines(lines: Iterable<FileLine>): Generator<RecordingEvent, void> {
   let format: RecordingFormat | undefined
   let latest = 0
-  const decode = (record: unknown): RecordingEvent | undefined => {
+  const decode = (record: unknown): RecordingEvent => {
     if (format !== undefined) return format.decode(record)
     format = recordingFormat(record)
     return { type: "resize", atMs: 0, ...format.viewport }
   }
   for (const { number, text, ended } of lines) {
-    let event: RecordingEvent | undefined
+    if (noRecord.test(text)) continue
+    let event: RecordingEvent
     try {
-      event = noRecord.test(text) ? undefined : decode(parseJson(text))
+      event = decode(parseJson(text))
     } catch (cause) {
       if (!(cause instanceof SyntaxError)) throw new Error(`line ${number}: ${messageOf(cause)}`, { cause })
       if (!ended && format !== undefined) return
       throw new Error(`line ${number} is not JSON: ${cause.message.replace(/\p{Cc}/gu, "\ufffd")}`, { cause })
     }
-    if (event === undefined) continue
     latest = Math.max(latest, event.atMs)
     yield { ...event, atMs: latest }
   }
