@@ -99,7 +99,7 @@ function parseJson(text: string): unknown {
   try {
     return parseLooseJson(text)
   } catch (cause) {
-    const { message } = cause as Error
+    const message = (cause as Error).message.replace(/\p{Cc}+/gu, " ")
     const position = /position (\d+)/.exec(message)?.[1]
     const where = position === undefined ? "" : ` at line ${text.slice(0, Number(position)).split("\n").length}`
     throw new FrameFormatError(`Invalid JSON${where}: ${message}.`, { cause })

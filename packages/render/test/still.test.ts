@@ -62,7 +62,7 @@ test("wide characters keep their columns, also where a span mixes widths", async
 test("a grapheme is one glyph, and the next one is in its column", async () => {
   const x = (await picture(screen("x"))).cells(0)
   const seen = new Set()
-  for (const emoji of ["😀", "👩", "👩‍💻", "🇯🇵", "❤️‍🔥", "👍🏽", "❤️", "1️⃣"]) {
+  for (const emoji of ["😀", "👩", "👩‍💻", "🇯🇵", "🐻‍❄️", "👍🏽", "❤️", "1️⃣"]) {
     const image = await picture(screen(`${emoji}x`))
     expect(image.cells(2), emoji).toEqual(x)
     expect(image.cells(0, 0, 2).filter(([red, , blue]) => Math.abs(red - blue) > 30).length, emoji).toBeGreaterThan(20)

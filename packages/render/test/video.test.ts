@@ -96,17 +96,26 @@ test("Chromium plays it, seeks in it and shows true colours", async () => {
   await page.setContent(`<body style="margin:0"><video muted src="${source}"></video>`)
   for (const [seconds, color] of [
     [2.5, green],
-    [1, red],
+    [0.5, red],
     [3.5, blue],
   ]) {
-    const pixel = await page.evaluate(async (time) => {
-      const video = document.querySelector("video")
-      video.currentTime = time
-      await new Promise((resolve) => video.addEventListener("seeked", resolve, { once: true }))
-      const context = document.createElement("canvas").getContext("2d")
-      context.drawImage(video, 0, 0)
-      return [...context.getImageData(30, 30, 1, 1).data.slice(0, 3)]
-    }, seconds)
+    const pixel = await page.evaluate(
+      async ([time, start]) => {
+        const video = document.querySelector("video")
+        video.currentTime = time
+        // "seeked" can come before the frame does.
+        let shown
+        do
+          shown = await new Promise((resolve) =>
+            video.requestVideoFrameCallback((_, frame) => resolve(frame.mediaTime)),
+          )
+        while (shown !== start)
+        const context = document.createElement("canvas").getContext("2d")
+        context.drawImage(video, 0, 0)
+        return [...context.getImageData(30, 30, 1, 1).data.slice(0, 3)]
+      },
+      [seconds, seconds - 0.5],
+    )
     expect(distance([pixel], [color]), `at ${seconds} s`).toBeLessThan(2)
   }
   await page.evaluate(() => document.querySelector("video").play())
