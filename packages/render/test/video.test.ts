@@ -94,29 +94,20 @@ test("Chromium plays it, seeks in it and shows true colours", async () => {
   const source = `data:video/mp4;base64,${readFileSync(await exported(threeColors, "out.mp4"), "base64")}`
   const page = await openPage()
   await page.setContent(`<body style="margin:0"><video muted src="${source}"></video>`)
+  const shownColor = () =>
+    page.evaluate(() => {
+      const context = document.createElement("canvas").getContext("2d")
+      context.drawImage(document.querySelector("video"), 0, 0)
+      return [...context.getImageData(30, 30, 1, 1).data.slice(0, 3)]
+    })
   for (const [seconds, color] of [
     [2.5, green],
     [0.5, red],
     [3.5, blue],
   ]) {
-    const pixel = await page.evaluate(
-      async ([time, start]) => {
-        const video = document.querySelector("video")
-        video.currentTime = time
-        // "seeked" can come before the frame does.
-        let shown
-        do
-          shown = await new Promise((resolve) =>
-            video.requestVideoFrameCallback((_, frame) => resolve(frame.mediaTime)),
-          )
-        while (shown !== start)
-        const context = document.createElement("canvas").getContext("2d")
-        context.drawImage(video, 0, 0)
-        return [...context.getImageData(30, 30, 1, 1).data.slice(0, 3)]
-      },
-      [seconds, seconds - 0.5],
-    )
-    expect(distance([pixel], [color]), `at ${seconds} s`).toBeLessThan(2)
+    await page.evaluate((time) => (document.querySelector("video").currentTime = time), seconds)
+    // The "seeked" event can come before the frame does.
+    await expect.poll(async () => distance([await shownColor()], [color]), { timeout: 30_000 }).toBeLessThan(2)
   }
   await page.evaluate(() => document.querySelector("video").play())
   await page.waitForFunction(() => document.querySelector("video").ended)
