@@ -3,6 +3,8 @@ import { defineConfig } from "vitest/config"
 export default defineConfig({
   test: {
     include: ["{packages,apps}/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    globalSetup: "test/support/global-setup.ts",
+    setupFiles: "test/support/each-file.ts",
     // Tests wait for conditions. These bounds only turn a hang into a failure.
     testTimeout: 120_000,
     hookTimeout: 120_000,

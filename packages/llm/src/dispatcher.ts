@@ -36,6 +36,7 @@ export class Dispatcher {
     queued: this.queue.responses.map(({ outputs }) => outputs),
     streaming: this.playing.size - this.gates.held,
     held: this.gates.held,
+    declared: Array.from(this.playing).filter(({ response }) => response !== undefined).length,
     waiting: this.queue.requests.length,
   })
 

@@ -49,6 +49,8 @@ export interface ModelStatus {
   readonly streaming: number
   /** Responses stopped at a gate. */
   readonly held: number
+  /** Of those streaming or held, the ones that came from the queue. */
+  readonly declared: number
   /** Requests with no answer yet. */
   readonly waiting: number
 }

@@ -31,7 +31,7 @@ test("a request waits for a response, and uses none if its client leaves", async
   leaving.abort()
   await until({ waiting: 1 })
   await run(llm.send(Llm.text("Yours")))
-  expect(status()).toEqual({ queued: [], streaming: 0, held: 0, waiting: 0 })
+  expect(status()).toEqual({ queued: [], streaming: 0, held: 0, declared: 0, waiting: 0 })
   expect([await left, await staying]).toEqual(["left", "Yours"])
 })
 

@@ -45,8 +45,8 @@ export interface Generation {
     { readonly server: Record<string, string>; readonly tui: Record<string, string> },
     ConfigError | FileSystemError
   >
-  /** Lays settings over the TUI's, in the file that running TUIs watch. */
-  configureTui(setup: Setup, settings: JsonObject): Effect.Effect<void, ConfigError | FileSystemError>
+  /** Writes the TUI's settings from layers, lowest first, into the file that running TUIs watch. */
+  configureTui(setup: Setup, layers: ReadonlyArray<JsonObject>): Effect.Effect<void, ConfigError | FileSystemError>
   /** Has a listening server load the project, fails on whatever it dropped, and follows it while the scope lasts. */
   load(
     setup: Setup,

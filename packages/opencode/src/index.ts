@@ -1,6 +1,7 @@
 export * from "./activity.ts"
 export * from "./api.ts"
 export * from "./client.ts"
+export * from "./config-file.ts"
 export * from "./environment.ts"
 export * from "./errors.ts"
 export * from "./generation.ts"

@@ -92,8 +92,6 @@ export interface DriveApi {
   call(request: CallRequest): CallOutcome
   /** The TUI has read a paste to its end. */
   pasted(params: null): void
-  /** From `prune --force`. */
-  stop(params: null): void
 }
 
 /** What the caller of a tool answers. */
@@ -116,6 +114,8 @@ export interface TuiApi {
   locate(num: number): UiBox | null
   /** Returns whether there is such an element. */
   focus(num: number): boolean
+  /** Puts text into the focused editor. Returns whether there is one. */
+  insert(text: string): boolean
   /** Waits until the TUI has taken a new size. */
   resized(size: { readonly cols: number; readonly rows: number }): void
   /** What the TUI is still working on, if anything. With `idle`, that includes seeing that the server is idle. */

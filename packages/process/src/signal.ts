@@ -14,6 +14,12 @@ export class Signal {
     return () => void this.listeners.delete(listener)
   }
 
+  /** Waits for the next change. */
+  readonly next: Effect.Effect<true> = Effect.suspend(() => {
+    let probes = 0
+    return this.until(() => probes++ > 0 || undefined)
+  })
+
   /** The first value of `probe` that is not undefined, tried now and after each change. */
   until<A>(probe: () => A | undefined): Effect.Effect<A> {
     return Effect.callback((resume) => {

@@ -1,3 +1,4 @@
+import { maxViewport, type Viewport } from "@drive/frame"
 import * as Data from "effect/Data"
 import * as Result from "effect/Result"
 import { closest } from "fastest-levenshtein"
@@ -18,7 +19,9 @@ export interface Modifiers {
 /** The bytes of some input, or why there are none. */
 export type Encoded = Result.Result<string, InputError>
 
-const refuse = (message: string): Encoded => Result.fail(new InputError({ message }))
+const refuse = (message: string): Result.Result<never, InputError> => Result.fail(new InputError({ message }))
+
+const minViewport: Viewport = { cols: 20, rows: 5 }
 
 const characterKeys: Record<string, string> = {
   enter: "\r",
@@ -86,9 +89,13 @@ export function encodeKey(key: string, modifiers: Modifiers = {}): Encoded {
   return refuse(`Unknown key ${JSON.stringify(key)}. ${fix} A key is one character or one of: ${keyNames.join(", ")}.`)
 }
 
-const bracketed = (text: string): string => `\x1b[200~${text}\x1b[201~`
+/** The most characters that are sent key by key, which costs a TUI milliseconds each, and the most in any text. */
+export const textLimits = { keys: 20_000, text: 5_000_000 } as const
 
-function plainText(text: string): Encoded {
+/** Text with plain line feeds, if it is within the limit and has nothing that a terminal would take for a command. */
+export function plainText(text: string): Encoded {
+  if (text.length > textLimits.text)
+    return refuse(`The text has ${text.length} characters, over the limit of ${textLimits.text}.`)
   const lines = text.replace(/\r\n?/g, "\n")
   const control = /[^\P{Cc}\n\t]/u.exec(lines)
   if (control === null) return Result.succeed(lines)
@@ -96,8 +103,26 @@ function plainText(text: string): Encoded {
   return refuse(`The text has the control character U+${code} at position ${control.index}. Use press for keys.`)
 }
 
-/** Text typed key by key. A line break is a line feed, not Enter, and a tab is pasted, since its key is a command. */
-export const encodeTyping = (text: string): Encoded => Result.map(plainText(text), (t) => t.replace(/\t+/g, bracketed))
+const pasteStart = "\x1b[200~"
+const bracketed = (text: string): string => `${pasteStart}${text}\x1b[201~`
+
+/** Whether encoded input is a paste. */
+export const isPaste = (bytes: string): boolean => bytes.startsWith(pasteStart)
+
+/**
+ * Text typed key by key, in pieces that each fit one read of a terminal, so that no character arrives in halves. A
+ * line break is a line feed, not Enter. A tab is pasted, since its key is a command.
+ */
+export function encodeTyping(text: string): Result.Result<ReadonlyArray<string>, InputError> {
+  if (text.length > textLimits.keys) {
+    return refuse(
+      `The text has ${text.length} characters, and at most ${textLimits.keys} can be sent as keys. Use paste.`,
+    )
+  }
+  return Result.map(plainText(text), (plain) =>
+    Array.from(plain.matchAll(/\t+|[^\t]{1,240}/gu), ([piece]) => (piece[0] === "\t" ? bracketed(piece) : piece)),
+  )
+}
 
 /** Text pasted in one piece. */
 export const encodePaste = (text: string): Encoded => Result.map(plainText(text), bracketed)
@@ -114,7 +139,7 @@ export interface Mouse {
 }
 
 /** A mouse action as SGR reports. */
-export function encodeMouse(mouse: Mouse, screen: { readonly cols: number; readonly rows: number }): Encoded {
+export function encodeMouse(mouse: Mouse, screen: Viewport): Encoded {
   const { x, y } = mouse
   if (!Number.isInteger(x) || !Number.isInteger(y) || x < 0 || y < 0 || x >= screen.cols || y >= screen.rows) {
     return refuse(`Cell ${x},${y} is not on the ${screen.cols}x${screen.rows} screen. Cells count from 0,0.`)
@@ -131,4 +156,13 @@ export function encodeMouse(mouse: Mouse, screen: { readonly cols: number; reado
     scroll: report({ up: 64, down: 65, left: 66, right: 67 }[mouse.direction ?? "down"]),
   }
   return Result.succeed(reports[mouse.action])
+}
+
+/** A terminal size, if it is within the limits. */
+export function checkViewport({ cols, rows }: Viewport): Result.Result<Viewport, InputError> {
+  const within = (value: number, key: keyof Viewport): boolean =>
+    Number.isInteger(value) && value >= minViewport[key] && value <= maxViewport[key]
+  if (within(cols, "cols") && within(rows, "rows")) return Result.succeed({ cols, rows })
+  const range = (key: keyof Viewport): string => `${minViewport[key]} to ${maxViewport[key]}`
+  return refuse(`The size ${cols}x${rows} is out of range. Give ${range("cols")} columns and ${range("rows")} rows.`)
 }

@@ -15,7 +15,7 @@ export type TimelineRecord =
 export class TimelineWriter {
   private readonly started = performance.now()
   private failure: unknown
-  private closed = false
+  closed = false
 
   private constructor(
     readonly path: string,

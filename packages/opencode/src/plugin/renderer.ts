@@ -30,7 +30,7 @@ export interface Renderer extends EventEmitter {
   readonly terminalWidth: number
   readonly terminalHeight: number
   readonly currentFocusedRenderable: Widget | null
-  readonly currentFocusedEditor: Widget | null
+  readonly currentFocusedEditor: (Widget & { insertText(text: string): void }) | null
   readonly keyInput: EventEmitter
   readonly nativeSession?: { idle(): Promise<void> }
   idle(): Promise<void>

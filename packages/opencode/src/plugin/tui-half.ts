@@ -57,6 +57,10 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
       widget?.focus()
       return widget?.focusable === true
     },
+    insert: (text) => {
+      renderer.currentFocusedEditor?.insertText(text)
+      return renderer.currentFocusedEditor !== null
+    },
     resized: ({ cols, rows }) => until(() => renderer.terminalWidth === cols && renderer.terminalHeight === rows),
     working: ({ idle }) => {
       if (requests.open() > 0) return "the TUI is waiting for the server"

@@ -1,9 +1,10 @@
 import { join, resolve } from "node:path"
 import { type FileSystemError, writeAtomic } from "@drive/process"
 import * as Effect from "effect/Effect"
+import { readConfigFile } from "../config-file.ts"
 import { ConfigError } from "../errors.ts"
 import type { Setup } from "../generation.ts"
-import { isObject, type Json, type JsonObject, mergeJson, readConfigFile, stableJson } from "../json.ts"
+import { isObject, type Json, type JsonObject, mergeJson, stableJson } from "../json.ts"
 import { departures } from "../shape.ts"
 import { didYouMean } from "../suggest.ts"
 import { checkTheme } from "../themes.ts"
@@ -47,23 +48,28 @@ const refuse = (problems: ReadonlyArray<string>): Effect.Effect<void, ConfigErro
     ? Effect.void
     : Effect.fail(new ConfigError({ message: `OpenCode would ignore these TUI settings:\n  ${problems.join("\n  ")}` }))
 
-/** Writes `cli.json`: Drive's defaults, under what the file has, under `settings`. */
+/** Writes `cli.json`: Drive's defaults, under what the user has in the home folder, under each of `layers`. */
 export const configureTui = Effect.fnUntraced(function* (
   setup: Setup,
-  settings: JsonObject,
+  layers: ReadonlyArray<JsonObject>,
 ): Effect.fn.Return<void, ConfigError | FileSystemError> {
   const { layout } = setup
-  const layers = [
+  // What Drive wrote before is not the user's, or a setting that they have since taken out would stay.
+  const memo = join(layout.drive, "cli.json")
+  const last = yield* readConfigFile(memo)
+  const found = yield* readConfigFile(cliFile(setup))
+  const own = stableJson(found) === last.written && isObject(last.own) ? last.own : found
+  const all = [
     toCliSettings(yield* readConfigFile(join(layout.config, "tui.json")), layout.config),
     toCliSettings(yield* readConfigFile(join(layout.config, "tui.jsonc")), layout.config),
-    yield* readConfigFile(cliFile(setup)),
-    toCliSettings(settings, join(layout.project, ".opencode")),
-  ]
-  const all = layers.reduce(mergeJson, defaults)
+    own,
+    ...layers.map((layer) => toCliSettings(layer, join(layout.project, ".opencode"))),
+  ].reduce(mergeJson, defaults)
   if (isTabled(setup.version)) {
     yield* refuse(departures(all, tuiShape))
     if (isObject(all.theme) && typeof all.theme.name === "string") yield* checkTheme(layout, all.theme.name)
   }
+  yield* writeAtomic(memo, stableJson({ own, written: stableJson(all) }))
   yield* writeAtomic(cliFile(setup), stableJson(all))
 })
 

@@ -1,0 +1,131 @@
+import { appendFileSync } from "node:fs"
+import { join } from "node:path"
+import { type LlmRequest, type Model, type ModelOptions, serveModel } from "@drive/llm"
+import {
+  Activity,
+  describeRequest,
+  findProgram,
+  type Generation,
+  generationOf,
+  type Hello,
+  isolatedEnv,
+  type JsonObject,
+  pluginEnv,
+  type Program,
+  seededRandom,
+  type Setup,
+  type SimulatedTool,
+} from "@drive/opencode"
+import { uniqueId, writeAtomic } from "@drive/process"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { type BackendError, type DriverError, OpenCodeError } from "./errors.ts"
+import { type Link, openLink } from "./link.ts"
+import type { OpenCodeOptions } from "./options.ts"
+import { readTuiConfig } from "./project.ts"
+import { Relay } from "./relay.ts"
+import type { Compatibility } from "./report.ts"
+import { ToolHost } from "./tools/host.ts"
+import type { Workspace } from "./workspace.ts"
+
+/** All that the server and the TUIs of one instance share. */
+export interface Backend {
+  readonly workspace: Workspace
+  readonly program: Program
+  readonly generation: Generation
+  readonly setup: Setup
+  readonly env: { readonly server: NodeJS.ProcessEnv; readonly tui: NodeJS.ProcessEnv }
+  readonly model: Model
+  readonly link: Link
+  readonly toolHost: ToolHost
+  readonly activity: Activity
+  /** The TUIs' way to the server, which faults apply to, and everyone else's. */
+  readonly relays: { readonly tuis: Relay; readonly clients: Relay }
+  readonly compatibility: ReadonlyArray<Compatibility>
+  /** Notes how a process opened. Fails if it had to load the plugin and did not. */
+  negotiate(role: Hello["role"], name: string, hello: Hello | undefined): Effect.Effect<void, OpenCodeError>
+  /** Lays settings over those that the TUIs have. */
+  readonly configureTui: (settings: JsonObject) => Effect.Effect<void, DriverError>
+  /** Ends the run. */
+  fail(error: BackendError): void
+  /** Fails an effect as soon as the run fails. */
+  guard<A, E, R>(effect: Effect.Effect<A, E, R>): Effect.Effect<A, E | BackendError, R>
+}
+
+/** What the owner of a live instance adds to a program's options. */
+export interface LiveOptions {
+  /** An OpenCode that has been found already. */
+  readonly program?: Program | undefined
+  readonly fallback?: ModelOptions["fallback"]
+  /** Laid over the project's TUI settings. */
+  readonly tuiConfig?: JsonObject | undefined
+}
+
+interface BackendOptions extends LiveOptions {
+  readonly opencode?: OpenCodeOptions | undefined
+  readonly simulated: ReadonlyArray<SimulatedTool>
+}
+
+/** Each request repeats the whole conversation, so the log has only what is new in it. */
+function logRequest(path: string, { body: _, ...request }: LlmRequest): void {
+  appendFileSync(path, `${JSON.stringify(request)}\n`)
+}
+
+function compatibilityOf(role: Hello["role"], name: string, version: string, hello?: Hello): Compatibility {
+  if (hello === undefined) return { _tag: "Legacy", role, name, version, reason: "It did not load Drive's plugin." }
+  const { protocol: protocolVersion, capabilities } = hello
+  return { _tag: "Negotiated", role, name, version: hello.version, protocolVersion, capabilities }
+}
+
+/** Finds OpenCode, writes its configs, and opens the model and the sockets that it will connect to. */
+export const openBackend = Effect.fnUntraced(function* (
+  workspace: Workspace,
+  { opencode = {}, program: found, simulated, fallback, tuiConfig = {} }: BackendOptions,
+): Effect.fn.Return<Backend, DriverError, Scope.Scope> {
+  const { layout } = workspace
+  const program = found ?? (yield* findProgram(opencode))
+  const generation = yield* generationOf(program)
+  const onRequest = (request: LlmRequest): void => logRequest(join(layout.logs, "model-requests.jsonl"), request)
+  const model = yield* serveModel({ describe: describeRequest, fallback, onRequest })
+  const setup: Setup = { layout, version: program.version, model, password: uniqueId(16), simulated }
+  yield* writeAtomic(join(layout.drive, "models.json"), "{}")
+  const own = yield* generation.prepare(setup)
+  const layers = [yield* readTuiConfig(layout)]
+  const configureTui = (settings: JsonObject): Effect.Effect<void, DriverError> =>
+    Effect.suspend(() =>
+      Effect.map(generation.configureTui(setup, [...layers, settings]), () => void layers.push(settings)),
+    )
+  yield* configureTui(tuiConfig)
+
+  const toolHost = new ToolHost({ simulated, dynamic: [] })
+  const link = yield* openLink(toolHost)
+  const shared = { ...isolatedEnv(layout, model.url), ...opencode.env, [pluginEnv.socket]: link.socket }
+  const failure = Deferred.makeUnsafe<never, BackendError>()
+  const fail = (error: BackendError): void => void Deferred.doneUnsafe(failure, Effect.fail(error))
+  yield* Effect.forkScoped(Effect.catch(model.failure, (error) => Effect.sync(() => fail(error))))
+  const compatibility: Array<Compatibility> = []
+  return {
+    workspace,
+    program,
+    generation,
+    setup,
+    model,
+    link,
+    toolHost,
+    compatibility,
+    fail,
+    configureTui,
+    env: { server: { ...shared, ...own.server }, tui: { ...seededRandom, ...shared, ...own.tui } },
+    activity: new Activity(),
+    relays: { tuis: yield* Relay.open, clients: yield* Relay.open },
+    guard: (effect) => Effect.raceFirst(Deferred.await(failure), effect),
+    negotiate: (role, name, hello) =>
+      Effect.suspend(() => {
+        compatibility.push(compatibilityOf(role, name, program.version, hello))
+        if (hello !== undefined || opencode.compatibility !== "required") return Effect.void
+        const who = role === "server" ? "The server" : `The TUI "${name}"`
+        return new OpenCodeError({ message: `${who} did not load Drive's plugin, and compatibility is "required".` })
+      }),
+  }
+})

@@ -1,0 +1,49 @@
+import { join } from "node:path"
+import { logTail, simulatedModel } from "@drive/opencode"
+import * as Effect from "effect/Effect"
+import { ConfigError, type DriverError, UiTimeoutError } from "./errors.ts"
+import { type ServerSlot, startSeconds } from "./server.ts"
+import { type Channel, showScreen } from "./ui/channel.ts"
+
+/** OpenCode's own log, which TUIs write to. */
+export const openCodeLog = (home: string): string => join(home, ".local", "share", "opencode", "log", "opencode.log")
+
+/** A TUI that booted, but complained of a plugin or a theme. */
+export const complaintError = (home: string, complaints: ReadonlyArray<string>): ConfigError =>
+  new ConfigError({
+    message: `The TUI says: ${complaints.join("; ").replaceAll(`${home}/`, "")}${logTail(openCodeLog(home))}`,
+  })
+
+const ready = Effect.fnUntraced(function* (
+  channel: Channel,
+  server: ServerSlot,
+  name: string,
+): Effect.fn.Return<ReadonlyArray<string>, DriverError> {
+  const { backend, terminal } = channel
+  // The plugin connects before the prompt is drawn, so a prompt without it means that it will not come.
+  const legacy = (): "legacy" | undefined =>
+    terminal.screen.text().includes(simulatedModel.name) ? "legacy" : undefined
+  const half = yield* channel.changes.until(() => channel.half ?? legacy())
+  const { model } = yield* server.changes.until(() => server.loaded)
+  yield* backend.negotiate("tui", name, half === "legacy" ? undefined : half.hello)
+  if (half !== "legacy") channel.capabilities = half.hello.capabilities
+  const complaints = half === "legacy" ? [] : yield* channel.call("ready", { model })
+  yield* channel.drawn
+  yield* backend.generation.checkTui(backend.setup)
+  return complaints.filter((complaint) => !complaint.endsWith("/plugins/opencode-drive"))
+})
+
+/** Waits until a new TUI's prompt takes input, and gives what it complained of. */
+export const awaitBoot = (
+  channel: Channel,
+  server: ServerSlot,
+  name: string,
+): Effect.Effect<ReadonlyArray<string>, DriverError> =>
+  Effect.timeoutOrElse(channel.guard(ready(channel, server, name)), {
+    duration: startSeconds * 1000,
+    orElse: () => {
+      const log = logTail(openCodeLog(channel.backend.setup.layout.home))
+      const message = `The TUI did not reach its prompt in ${startSeconds} s. ${showScreen(channel.terminal)}${log}`
+      return Effect.fail(new UiTimeoutError({ message, frame: channel.terminal.screen.frame() }))
+    },
+  })

@@ -1,0 +1,110 @@
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { DriverError } from "./errors.ts"
+import type { Capabilities } from "./instance.ts"
+import type { InstanceOptions, TuiOptions } from "./options.ts"
+import type { RunReport } from "./report.ts"
+import { openRun, type Run } from "./run.ts"
+import type { Tui } from "./tuis.ts"
+import type { Ui } from "./ui/types.ts"
+
+export * from "./report.ts"
+
+/** How to run a server with a primary TUI. */
+export interface Options<E = unknown, R = never> extends InstanceOptions<E, R> {
+  readonly tui?: TuiOptions
+}
+
+/** How to run a server alone, for a front end of your own. */
+export interface ServerOptions<E = unknown, R = never> extends InstanceOptions<E, R> {
+  readonly tui: false
+}
+
+/** A running server with its model and tools. */
+export interface ServerDriver extends Capabilities {
+  /** Plays out queued responses, ends OpenCode, exports recordings, and gives the report. */
+  readonly settle: () => Effect.Effect<RunReport, DriverError>
+}
+
+/** A running server and its primary TUI. */
+export interface Driver extends ServerDriver {
+  readonly tui: Tui
+  /** The same as `tui.ui`. */
+  readonly ui: Ui
+}
+
+/** A program's result, with the report of its run. */
+export interface Reported<A> {
+  readonly value: A
+  readonly report: RunReport
+}
+
+type Program<D, A, E, R> = (driver: D) => Effect.Effect<A, E, R>
+type Result<A, E, R> = Effect.Effect<A, E | DriverError, Exclude<R, Scope.Scope>>
+type AnyOptions = Options<unknown, unknown> | ServerOptions<unknown, unknown>
+type AnyProgram = Program<never, unknown, unknown, unknown>
+
+const launch = Effect.fnUntraced(function* (
+  run: Run,
+  options: AnyOptions,
+): Effect.fn.Return<ServerDriver | Driver, DriverError> {
+  const driver: ServerDriver = { ...run.instance.capabilities, settle: () => run.settle }
+  if (options.tui === false) return yield* Effect.as(driver.server.launch(), driver)
+  const tui = yield* run.launch(options.tui)
+  return { ...driver, tui, ui: tui.ui }
+})
+
+/** Starts OpenCode for as long as the scope lasts. Call `settle()` before leaving it. */
+export function make<E = never, R = never>(
+  options?: Options<E, R>,
+): Effect.Effect<Driver, E | DriverError, R | Scope.Scope>
+export function make<E = never, R = never>(
+  options: ServerOptions<E, R>,
+): Effect.Effect<ServerDriver, E | DriverError, R | Scope.Scope>
+export function make(options: AnyOptions = {}): Effect.Effect<ServerDriver, unknown, unknown> {
+  return Effect.flatMap(openRun(options), (run) => launch(run, options))
+}
+
+const runProgram = Effect.fnUntraced(function* (
+  first: AnyOptions | AnyProgram,
+  second?: AnyProgram,
+): Effect.fn.Return<Reported<unknown>, unknown, unknown> {
+  const [options, program] = typeof first === "function" ? [{}, first] : [first, second]
+  if (program === undefined)
+    return yield* Effect.die(new TypeError("OpenCodeDriver.use needs a program after its options."))
+  const run = yield* openRun(options)
+  const driver = yield* launch(run, options)
+  const value = yield* run.instance.backend.guard(Effect.scoped(Effect.suspend(() => program(driver as never))))
+  return { value, report: yield* run.settle }
+}, Effect.scoped)
+
+/** As `use`, giving the run's report beside the program's result. */
+export function useReport<A, E, R>(program: Program<Driver, A, E, R>): Result<Reported<A>, E, R>
+export function useReport<A, E, R, E2 = never, R2 = never>(
+  options: ServerOptions<E2, R2>,
+  program: Program<ServerDriver, A, E, R>,
+): Result<Reported<A>, E | E2, R | R2>
+export function useReport<A, E, R, E2 = never, R2 = never>(
+  options: Options<E2, R2>,
+  program: Program<Driver, A, E, R>,
+): Result<Reported<A>, E | E2, R | R2>
+export function useReport(
+  first: AnyOptions | AnyProgram,
+  second?: AnyProgram,
+): Effect.Effect<unknown, unknown, unknown> {
+  return runProgram(first, second)
+}
+
+/** Starts an isolated OpenCode, runs a program against it, settles, and cleans up however the program ends. */
+export function use<A, E, R>(program: Program<Driver, A, E, R>): Result<A, E, R>
+export function use<A, E, R, E2 = never, R2 = never>(
+  options: ServerOptions<E2, R2>,
+  program: Program<ServerDriver, A, E, R>,
+): Result<A, E | E2, R | R2>
+export function use<A, E, R, E2 = never, R2 = never>(
+  options: Options<E2, R2>,
+  program: Program<Driver, A, E, R>,
+): Result<A, E | E2, R | R2>
+export function use(first: AnyOptions | AnyProgram, second?: AnyProgram): Effect.Effect<unknown, unknown, unknown> {
+  return Effect.map(runProgram(first, second), ({ value }) => value)
+}

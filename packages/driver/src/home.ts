@@ -1,0 +1,18 @@
+import { homedir } from "node:os"
+import { join, resolve } from "node:path"
+
+/** Where Drive keeps its registry, artifacts and media. */
+export const driveHome = (): string =>
+  resolve(
+    process.env.OPENCODE_DRIVE_HOME ||
+      join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "opencode-drive"),
+  )
+
+/** Where screenshots and recordings go, in one folder a run. */
+export const mediaRoot = (): string => resolve(process.env.OPENCODE_DRIVE_MEDIA_DIR || join(driveHome(), "media"))
+
+/** The rule for names of instances, TUIs and screenshots, which become names of files. */
+export const nameRule = 'up to 64 letters, digits, ".", "_" and "-", starting with a letter or digit'
+
+/** Whether text follows `nameRule`. */
+export const isName = (text: string): boolean => /^[a-zA-Z0-9][\w.-]{0,63}$/.test(text)

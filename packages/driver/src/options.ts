@@ -1,0 +1,33 @@
+import type { Viewport } from "@drive/frame"
+import type { ProgramChoice } from "@drive/opencode"
+import type { ProjectOptions } from "./project.ts"
+import type { Declaration } from "./tools/types.ts"
+
+/** Which OpenCode to run, and how. */
+export interface OpenCodeOptions extends ProgramChoice {
+  /** Variables to add to the isolated environment. */
+  readonly env?: Readonly<Record<string, string>>
+  /** Shows the primary TUI in this process's terminal. */
+  readonly visible?: boolean
+  /** With `required`, a server or TUI that does not load Drive's plugin fails the launch. */
+  readonly compatibility?: "preferred" | "required"
+}
+
+/** How to launch a TUI. */
+export interface TuiOptions {
+  /** 100x40 by default. */
+  readonly viewport?: Viewport
+  /** Records a video, which is exported at settlement. */
+  readonly recording?: boolean
+}
+
+/** What an instance is made from, whoever launches it. */
+export interface InstanceOptions<E = unknown, R = never> extends ProjectOptions<E, R> {
+  readonly opencode?: OpenCodeOptions
+  /** The built-in tools to simulate. The others stay real. */
+  readonly tools?: Declaration
+  /** Allows faults between the TUIs and the server. */
+  readonly network?: boolean
+  /** Keeps the artifact folder when the run ends. */
+  readonly keepArtifacts?: boolean
+}

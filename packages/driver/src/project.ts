@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs"
+import { join, resolve } from "node:path"
+import { ConfigError, type JsonObject, type Layout, mergeJson, readConfigFile, stableJson } from "@drive/opencode"
+import { FileSystemError, output, ProcessError } from "@drive/process"
+import * as Effect from "effect/Effect"
+import { type ProjectFs, projectFs } from "./project-fs.ts"
+
+/** What `setup` may change. Its changes to the two configs are the last word. */
+export interface SetupContext {
+  readonly fs: ProjectFs
+  readonly config: JsonObject
+  readonly tuiConfig: JsonObject
+}
+
+/** The simulated project, applied in the order of these members. */
+export interface ProjectOptions<E = unknown, R = never> {
+  readonly project?: {
+    readonly files?: Readonly<Record<string, string | Uint8Array>>
+    /** Commits everything, last of all, with a fixed author and time. */
+    readonly git?: boolean
+  }
+  /** Merged over `.opencode/opencode.jsonc`. */
+  readonly config?: JsonObject
+  /** Merged over `.opencode/tui.jsonc`. */
+  readonly tuiConfig?: JsonObject
+  readonly setup?: (context: SetupContext) => Effect.Effect<unknown, E, R>
+}
+
+const configFiles = { config: ".opencode/opencode.jsonc", tuiConfig: ".opencode/tui.jsonc" } as const
+
+/** The TUI settings that a project declares. */
+export const readTuiConfig = ({ project }: Layout): Effect.Effect<JsonObject, ConfigError | FileSystemError> =>
+  Effect.zipWith(
+    readConfigFile(join(project, ".opencode/tui.json")),
+    readConfigFile(join(project, configFiles.tuiConfig)),
+    mergeJson,
+  )
+
+const identity = { NAME: "OpenCode Drive", EMAIL: "drive@example.invalid", DATE: "2000-01-01T00:00:00Z" }
+
+const commit = (project: string): Effect.Effect<unknown, ProcessError> => {
+  const env = {
+    PATH: process.env.PATH,
+    GIT_CONFIG_GLOBAL: "/dev/null",
+    GIT_CONFIG_NOSYSTEM: "1",
+    ...Object.fromEntries(
+      ["AUTHOR", "COMMITTER"].flatMap((role) =>
+        Object.entries(identity).map(([key, value]) => [`GIT_${role}_${key}`, value]),
+      ),
+    ),
+  }
+  const script =
+    'git init -q -b main --template= && git add -A && git -c maintenance.auto=false commit -q -m "Initial commit"'
+  return Effect.mapError(
+    output(["/bin/sh", "-c", script], { cwd: project, env }),
+    (cause) => new ProcessError({ message: `project.git needs a working git: ${cause.message}`, cause }),
+  )
+}
+
+/** In `setup`, a write to a config file would be lost under the config that is written after it. */
+const withoutConfigFiles = (fs: ProjectFs, project: string): ProjectFs => ({
+  ...fs,
+  writeFile: (path, content) => {
+    const owner = Object.entries(configFiles).find(([, file]) => resolve(project, file) === resolve(project, path))
+    if (owner === undefined) return fs.writeFile(path, content)
+    return Effect.fail(
+      new FileSystemError({ message: `setup cannot write ${path}. Change its \`${owner[0]}\` instead.`, path }),
+    )
+  },
+})
+
+/** Writes the project that a program declares. */
+export const applyProject = Effect.fnUntraced(function* <E, R>(
+  { project }: Layout,
+  options: ProjectOptions<E, R>,
+): Effect.fn.Return<void, E | ConfigError | FileSystemError | ProcessError, R> {
+  const fs = projectFs(project)
+  for (const [path, content] of Object.entries(options.project?.files ?? {})) yield* fs.writeFile(path, content)
+  const context: SetupContext = {
+    fs: withoutConfigFiles(fs, project),
+    config: mergeJson(yield* readConfigFile(join(project, configFiles.config)), options.config ?? {}),
+    tuiConfig: mergeJson(yield* readConfigFile(join(project, configFiles.tuiConfig)), options.tuiConfig ?? {}),
+  }
+  if (options.setup !== undefined) {
+    const setup: unknown = options.setup(context)
+    if (!Effect.isEffect(setup))
+      return yield* new ConfigError({ message: "setup must return an Effect, such as Effect.gen(...)." })
+    yield* setup as Effect.Effect<unknown, E, R>
+  }
+  yield* fs.writeFile(configFiles.config, stableJson(context.config))
+  yield* fs.writeFile(configFiles.tuiConfig, stableJson(context.tuiConfig))
+  if (options.project?.git !== true) return
+  if (existsSync(join(project, ".git"))) {
+    return yield* new ConfigError({
+      message: "The project has a Git repository already. Leave out project.git to keep it.",
+    })
+  }
+  yield* commit(project)
+})

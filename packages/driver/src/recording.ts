@@ -1,0 +1,51 @@
+import type { Viewport } from "@drive/frame"
+import { type FileSystemError, tryFile } from "@drive/process"
+import { exportRecording, type RenderError, requireFfmpeg } from "@drive/render"
+import { TimelineWriter } from "@drive/terminal"
+import * as Effect from "effect/Effect"
+import { LifecycleError } from "./errors.ts"
+import { freePath } from "./media.ts"
+
+/** A TUI's recording. */
+export interface Recording {
+  /** Where the MP4 will be. */
+  readonly path: string
+  /** The timeline that it is made from, which is written as the TUI draws, and kept. */
+  readonly timeline: string
+  /** Shows a caption from now on, and gives its time in milliseconds. An empty label clears it. */
+  readonly mark: (label: string) => Effect.Effect<number, LifecycleError>
+  /** Ends the recording, exports it, and gives `path`. Settlement does this if the program has not. */
+  readonly finish: () => Effect.Effect<string, FileSystemError | RenderError>
+}
+
+/** A recording, with the writer that its terminal feeds. */
+export interface Recorder {
+  readonly writer: TimelineWriter
+  readonly recording: Recording
+}
+
+/** Opens a timeline in a run's media folder. Fails at once if there is no ffmpeg to export it with. */
+export const startRecording = Effect.fnUntraced(function* (
+  media: string,
+  name: string,
+  viewport: Viewport,
+): Effect.fn.Return<Recorder, FileSystemError | RenderError> {
+  yield* requireFfmpeg
+  const timeline = yield* tryFile("write to", media, () => freePath(media, name, ".jsonl"))
+  const path = timeline.replace(/jsonl$/, "mp4")
+  const writer = yield* TimelineWriter.open(timeline, viewport)
+  let exported = false
+  const once = Effect.suspend(() =>
+    exported ? Effect.void : Effect.map(exportRecording(timeline, path), () => (exported = true)),
+  )
+  const mark = (label: string): Effect.Effect<number, LifecycleError> =>
+    Effect.suspend(() =>
+      writer.closed
+        ? new LifecycleError({ message: "The recording has ended, so it takes no more marks." })
+        : Effect.succeed(writer.mark(label)),
+    )
+  return {
+    writer,
+    recording: { path, timeline, mark, finish: () => Effect.as(Effect.andThen(writer.close, once), path) },
+  }
+})

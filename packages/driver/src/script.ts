@@ -1,0 +1,44 @@
+import type * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { Capabilities } from "./instance.ts"
+import type { InstanceOptions, TuiOptions } from "./options.ts"
+import type { Tui } from "./tuis.ts"
+import type { Ui } from "./ui/types.ts"
+
+/** What a script is given once its server and primary TUI are ready. */
+export interface ScriptContext extends Capabilities {
+  readonly tui: Tui
+  readonly ui: Ui
+}
+
+/** What a manual script is given. Nothing runs until it calls `server.launch()`. */
+export interface ManualScriptContext extends Capabilities {
+  readonly tui: null
+  readonly ui: null
+}
+
+/** A script whose server and primary TUI are launched for it. */
+export interface AutomaticScript extends InstanceOptions {
+  readonly launch?: "automatic"
+  readonly tui?: TuiOptions
+  readonly run: (context: ScriptContext) => Effect.Effect<unknown, unknown, Scope.Scope>
+}
+
+/** A script that launches and ends its server and TUIs itself. */
+export interface ManualScript extends InstanceOptions {
+  readonly launch: "manual"
+  readonly run: (context: ManualScriptContext) => Effect.Effect<unknown, unknown, Scope.Scope>
+}
+
+/** What `start --script` runs. */
+export type Script = (AutomaticScript | ManualScript) & { readonly kind: "opencode-drive/script" }
+
+/** Declares a script for `opencode-drive start --script`. */
+export const defineScript = (script: AutomaticScript | ManualScript): Script => ({
+  ...script,
+  kind: "opencode-drive/script",
+})
+
+/** Whether a value came from `defineScript`. */
+export const isScript = (value: unknown): value is Script =>
+  (value as Partial<Script> | undefined)?.kind === "opencode-drive/script"

@@ -1,0 +1,126 @@
+import { join } from "node:path"
+import { type Endpoint, type Loaded, logTail, type Observer, startServer } from "@drive/opencode"
+import { holdStrayGroup, removeInside, Signal } from "@drive/process"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as FiberSet from "effect/FiberSet"
+import * as Scope from "effect/Scope"
+import type { Backend } from "./backend.ts"
+import { type DriverError, LifecycleError, OpenCodeError } from "./errors.ts"
+import type { Upstream } from "./relay.ts"
+
+/** OpenCode's server. Its URL and credentials stay the same when it is launched again. */
+export interface Server extends Endpoint {
+  /** Starts it, and waits until it has loaded the project. One runs at a time. */
+  readonly launch: () => Effect.Effect<void, DriverError>
+  /** Ends it. TUIs stay, and connect again after the next `launch`. */
+  readonly kill: () => Effect.Effect<void, LifecycleError>
+}
+
+/** The longest that the server or a TUI may take to start, on however busy a machine. */
+export const startSeconds = 90
+
+const username = "opencode"
+
+const hasTools = ({ toolHost: { set } }: Backend): boolean => set.simulated.length + set.dynamic.length > 0
+
+const noPlugin = (log: string): OpenCodeError =>
+  new OpenCodeError({
+    message: `Drive's plugin is not loaded in the server, so tools cannot be simulated, and the real ones must not run.${logTail(log)}`,
+  })
+
+/** The place of an instance's one server, whether or not it is running. */
+export class ServerSlot {
+  readonly changes = new Signal()
+  /** What the running server found in the project. Undefined until it has loaded. */
+  loaded: Loaded | undefined
+  upstream: Upstream = "down"
+  private running: Scope.Closeable | undefined
+
+  constructor(
+    private readonly backend: Backend,
+    private readonly scope: Scope.Scope,
+  ) {}
+
+  get api(): Server {
+    const { relays, setup } = this.backend
+    return {
+      url: relays.clients.url,
+      username,
+      password: setup.password,
+      launch: () => this.launch,
+      kill: () => this.kill,
+    }
+  }
+
+  readonly launch: Effect.Effect<void, DriverError> = Effect.suspend(() => {
+    if (this.running !== undefined) {
+      return new LifecycleError({
+        message: "The server is running already. Call server.kill() before launching it again.",
+      })
+    }
+    const scope = (this.running = Scope.forkUnsafe(this.scope))
+    this.route("starting")
+    return this.start().pipe(
+      Scope.provide(scope),
+      Effect.onError(() => Scope.close(scope, Exit.void)),
+    )
+  })
+
+  readonly kill: Effect.Effect<void, LifecycleError> = Effect.suspend(() =>
+    this.running === undefined
+      ? new LifecycleError({ message: "No server is running. Call server.launch() first." })
+      : Scope.close(this.running, Exit.void),
+  )
+
+  private route(upstream: Upstream): void {
+    this.upstream = upstream
+    for (const relay of Object.values(this.backend.relays)) relay.route(upstream)
+    this.changes.notify()
+  }
+
+  private forget(): void {
+    this.running = this.loaded = undefined
+    this.route("down")
+    this.backend.activity.reset()
+  }
+
+  private start(): Effect.Effect<void, DriverError, Scope.Scope> {
+    const { backend } = this
+    const { program, generation, setup, env } = backend
+    const log = join(setup.layout.logs, "server.log")
+    return Effect.gen({ self: this }, function* () {
+      yield* Effect.addFinalizer(() => Effect.sync(() => this.forget()))
+      yield* removeInside(setup.layout.logs, log)
+      // The server ends its shell commands when it can. These are held for when it cannot.
+      const hold = yield* FiberSet.makeRuntime()
+      const server = yield* startServer([...program.command, ...generation.serverArgs], {
+        cwd: setup.layout.project,
+        env: env.server,
+        log,
+      })
+      const observer: Observer = {
+        activity: backend.activity,
+        onShell: (pid) => void hold(holdStrayGroup(pid)),
+        onPluginLost: () => void (hasTools(backend) && backend.fail(noPlugin(log))),
+      }
+      const loaded = yield* server.listening.pipe(
+        Effect.tap((url) => Effect.sync(() => this.route(Number(new URL(url).port)))),
+        Effect.flatMap((url) =>
+          generation.load(setup, { endpoint: { url, username, password: setup.password }, log }, observer),
+        ),
+        Effect.raceFirst(server.ended),
+        Effect.timeoutOrElse({
+          duration: startSeconds * 1000,
+          orElse: () =>
+            new OpenCodeError({ message: `The OpenCode server did not start in ${startSeconds} s.${logTail(log)}` }),
+        }),
+      )
+      if (!loaded.plugin && hasTools(backend)) return yield* noPlugin(log)
+      yield* backend.negotiate("server", "server", loaded.plugin ? backend.link.servers().at(-1)?.hello : undefined)
+      yield* Effect.forkScoped(Effect.catch(server.ended, (error) => Effect.sync(() => backend.fail(error))))
+      this.loaded = loaded
+      this.changes.notify()
+    })
+  }
+}

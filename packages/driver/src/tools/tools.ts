@@ -1,0 +1,105 @@
+import type { CallRequest, SimulatedTool } from "@drive/opencode"
+import { ConnectionClosed, messageOf } from "@drive/process"
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { Backend } from "../backend.ts"
+import { type BackendError, ToolError } from "../errors.ts"
+import { located } from "../located.ts"
+import type { Call } from "./call.ts"
+import { checkDynamic, type Declared } from "./declaration.ts"
+import type { BuiltIns, ControlledCall, Handler, Invocation, Tools } from "./types.ts"
+
+const controlled = <Name extends SimulatedTool>(call: Call): ControlledCall<Name> =>
+  located<ControlledCall<Name>>({
+    id: call.request.context.id,
+    input: call.request.input as unknown as BuiltIns[Name]["input"],
+    index: call.index,
+    context: call.request.context,
+    progress: (output) => call.progress(typeof output === "string" ? { output } : output),
+    succeed: (result) => call.settle({ result }),
+    fail: (error) => call.settle({ error }),
+    awaitInterrupted: () => call.interrupted,
+  })
+
+const invocation = (call: Call): Invocation =>
+  located<Invocation>({
+    ...call.request,
+    id: call.request.context.id,
+    progress: (update) => call.progress(update),
+    finish: (result) => call.settle({ result }),
+    fail: (error) => call.settle({ error }),
+    awaitCancelled: () => call.interrupted,
+  })
+
+/** A handler's failure is the tool's error. Its defect is a fault of the program's, and ends the run. */
+const handle = (backend: Backend, call: Call, handler: Handler<SimulatedTool>): Effect.Effect<void> =>
+  Effect.suspend(() => handler(controlled(call))).pipe(
+    Effect.matchEffect({
+      onSuccess: (result) => call.settle({ result }),
+      onFailure: (error) => call.settle({ error: messageOf(error) }),
+    }),
+    Effect.catchCause((failure) => {
+      if (call.state === "interrupted" || Cause.hasInterruptsOnly(failure)) return Effect.void
+      const cause = Cause.squash(failure)
+      const message = `The handler of ${call.request.name} broke: ${messageOf(cause)}`
+      return Effect.sync(() => backend.fail(new ToolError({ message, cause })))
+    }),
+    Effect.raceFirst(Effect.catch(call.interrupted, () => Effect.never)),
+  )
+
+const attach = Effect.fnUntraced(function* (
+  backend: Backend,
+  declared: Declared,
+  { tools: dynamic }: Parameters<Tools["attach"]>[0],
+): Effect.fn.Return<void, BackendError> {
+  const { toolHost, link, compatibility } = backend
+  yield* checkDynamic(dynamic, declared)
+  if (dynamic.length > 0 && compatibility.findLast(({ role }) => role === "server")?._tag === "Legacy") {
+    return yield* new ToolError({ message: "Dynamic tools need Drive's plugin, which the server did not load." })
+  }
+  toolHost.set = { ...toolHost.set, dynamic: structuredClone(dynamic) }
+  // A half that has gone gets the set when it connects again.
+  const sent = link.servers().map(({ peer }) =>
+    peer.call("tools", toolHost.set).catch((cause: unknown) => {
+      if (!(cause instanceof ConnectionClosed)) throw cause
+    }),
+  )
+  yield* Effect.tryPromise({
+    try: () => Promise.all(sent),
+    catch: (cause) => new ToolError({ message: `OpenCode refused the tools: ${messageOf(cause)}`, cause }),
+  })
+})
+
+/** Runs the handlers for as long as the scope lasts, and gives the program its side of the other tools. */
+export const makeTools = Effect.fnUntraced(function* (
+  backend: Backend,
+  declared: Declared,
+): Effect.fn.Return<Tools, never, Scope.Scope> {
+  const take = (fits: (request: CallRequest) => boolean, id?: string): Effect.Effect<Call, BackendError> =>
+    backend.guard(backend.toolHost.take((request) => fits(request) && (id === undefined || id === request.context.id)))
+  for (const [name, handler] of declared) {
+    if (handler === undefined) continue
+    const next = Effect.flatMap(
+      take((request) => request.name === name),
+      (call) => Effect.forkScoped(handle(backend, call, handler)),
+    )
+    yield* Effect.forkScoped(Effect.forever(next))
+  }
+  return located<Tools>({
+    control: <Name extends SimulatedTool>(name: Name) => {
+      if (declared.has(name) && declared.get(name) === undefined) {
+        const fits = (request: CallRequest): boolean => request.name === name
+        return Effect.succeed(located({ take: (id?: string) => Effect.map(take(fits, id), controlled<Name>) }))
+      }
+      const why = declared.has(name) ? "it has a handler" : `it is real. Add it to the option \`tools: ["${name}"]\``
+      return Effect.fail(new ToolError({ message: `"${name}" cannot be controlled: ${why}.` }))
+    },
+    attach: (set) => attach(backend, declared, set),
+    take: (id) =>
+      Effect.map(
+        take(({ name }) => !declared.has(name as SimulatedTool), id),
+        invocation,
+      ),
+  })
+})
