@@ -86,13 +86,17 @@ export function decodeFrame(value: unknown): FrameFile {
 }
 
 /** A string, which is kept, or a byte order mark, a comment or a trailing comma, which hand-edited files have. */
-const stringOrExtra = /("(?:[^"\\\n]|\\.)*"?)|^\ufeff|\/\/.*|\/\*[^]*?(?:\*\/|$)/g
-const stringOrLastComma = /("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[\]}])/g
+const stringOrExtra = /("[^"\\\n]*(?:\\.[^"\\\n]*)*"?)|^\ufeff|\/\/.*|\/\*[^]*?(?:\*\/|$)/g
+const stringOrLastComma = /("[^"\\\n]*(?:\\.[^"\\\n]*)*"?)|,(?=\s*[\]}])/g
 
 /** `JSON.parse` that also takes a byte order mark, comments and trailing commas. Error positions stay true. */
 export function parseLooseJson(text: string): unknown {
   const blank = (match: string, string?: string): string => string ?? match.replace(/[^\n]/g, " ")
-  return JSON.parse(text.replace(stringOrExtra, blank).replace(stringOrLastComma, blank))
+  try {
+    return JSON.parse(text)
+  } catch {
+    return JSON.parse(text.replace(stringOrExtra, blank).replace(stringOrLastComma, blank))
+  }
 }
 
 function parseJson(text: string): unknown {

@@ -11,7 +11,7 @@ import { RenderError, toRenderError } from "./errors.ts"
 import type { ExportOptions, RenderFileOptions } from "./options.ts"
 import { type Plan, planExport, within } from "./plan.ts"
 import { renderPng, type StillOptions } from "./png.ts"
-import { attempt, runSteps } from "./steps.ts"
+import { runSteps } from "./steps.ts"
 import { renderSvg } from "./svg.ts"
 import { writeGif, writeMp4 } from "./video.ts"
 
@@ -32,13 +32,14 @@ const extensionOf = (path: string): string => extname(path).toLowerCase()
 const wrongExtension = (output: string, what: string, formats: object): RenderError =>
   new RenderError({ message: `Cannot write ${output}: ${what} must end in one of ${Object.keys(formats).join(", ")}.` })
 
-function checkOutput(input: string, output: string): void {
-  const [source, target] = [input, output].map((path) => statSync(path, { throwIfNoEntry: false, bigint: true }))
-  if (target?.isDirectory() === true) throw new Error(`Cannot write ${output}: it is a folder.`)
-  if (target !== undefined && source?.ino === target.ino && source.dev === target.dev) {
-    throw new Error(`Cannot write ${output}: it is the input. Choose another name.`)
-  }
-}
+const checkOutput = (input: string, output: string): Effect.Effect<void, RenderError> =>
+  tryFile("write", output, () => {
+    const [source, target] = [input, output].map((path) => statSync(path, { throwIfNoEntry: false, bigint: true }))
+    if (target?.isDirectory() === true) throw new Error("it is a folder.")
+    if (target !== undefined && source?.ino === target.ino && source.dev === target.dev) {
+      throw new Error("it is the input. Choose another name.")
+    }
+  }).pipe(Effect.mapError(toRenderError))
 
 const readFrame = Effect.fnUntraced(function* (path: string) {
   const unreadable = (cause: unknown): RenderError =>
@@ -69,7 +70,7 @@ export const exportRecording = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, RenderError> {
   const write = movies[extensionOf(output)]
   if (write === undefined) return yield* wrongExtension(output, "a video", movies)
-  yield* attempt(() => checkOutput(input, output))
+  yield* checkOutput(input, output)
   const plan = yield* runSteps(() => planExport(input, options))
   yield* viaDraft(output, (draft) => write(plan, draft, options))
   options.onProgress?.(1)
@@ -91,7 +92,7 @@ export const renderFile = Effect.fnUntraced(function* (
     if (extensionOf(output) in movies) return yield* exportRecording(input, output, options)
     return yield* wrongExtension(output, "the name", { ...movies, ...stills })
   }
-  yield* attempt(() => checkOutput(input, output))
+  yield* checkOutput(input, output)
   const frame = yield* isFrame ? readFrame(input) : runSteps(() => frameAt(input, options.atMs))
   yield* writeAtomic(output, yield* render(frame, options)).pipe(Effect.mapError(toRenderError))
   options.onProgress?.(1)

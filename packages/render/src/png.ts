@@ -1,5 +1,7 @@
+import { createRequire } from "node:module"
 import { defaultViewport, type Frame } from "@drive/frame"
 import * as Effect from "effect/Effect"
+import type Sharp from "sharp"
 import { type RenderError, toRenderError } from "./errors.ts"
 import { customFont } from "./fonts.ts"
 import { emptyStyle, Painter } from "./painter.ts"
@@ -15,14 +17,15 @@ export interface StillOptions {
 let spare: { readonly key: string; readonly painter: Painter } | undefined
 
 async function encode(frame: Frame, scale: number): Promise<Uint8Array> {
-  const { default: sharp } = await import("sharp")
+  // Required rather than imported, which takes less time and memory.
+  const sharp = createRequire(import.meta.url)("sharp") as typeof Sharp
   const { cols, rows } = frame
   const key = `${cols} ${rows} ${scale} ${customFont()}`
   const painter = spare?.key === key ? spare.painter : new Painter({ cols, rows }, rgb24, scale)
   spare = undefined
   painter.paint(frame)
   const raw = { width: painter.width, height: painter.height, channels: 3 } as const
-  const png = await sharp(painter.pixels, { raw }).png({ compressionLevel: 2 }).toBuffer()
+  const png = await sharp(painter.pixels, { raw }).png({ compressionLevel: 1 }).toBuffer()
   spare = { key, painter }
   return png
 }

@@ -20,7 +20,10 @@ function strokes({ width, height, at }) {
   const erase = (index) =>
     lit.delete(index) && [1, width - 1, width, width + 1].forEach((by) => [index + by, index - by].forEach(erase))
   let count = 0
-  for (const index of lit) (erase(index), count++)
+  for (const index of lit) {
+    erase(index)
+    count++
+  }
   return count
 }
 
@@ -73,7 +76,11 @@ test("a grapheme is one glyph, and the next one is in its column", async () => {
 })
 
 test("every script and every attribute has a look of its own", async () => {
-  const looks = [..."東京あ한ЖЯλΩשאمعไ\ufffd ", ...[0, 1, 2, 3, 4, 7, 9].map((code) => `\x1b[${code}mg`), "\x1b[1mЖ"]
+  const looks = [
+    ..."東京あ한ЖЯλΩשאمعไ\ufffd ".split(""),
+    ...[0, 1, 2, 3, 4, 7, 9].map((code) => `\x1b[${code}mg`),
+    "\x1b[1mЖ",
+  ]
   const images = await Promise.all(looks.map((text) => picture(screen(text))))
   expect(new Set(images.map((image) => image.data.toString("base64"))).size).toBe(looks.length)
   expect(ink((await picture(screen("\x1b[8mg😀"))).cells(0, 0, 3))).toBe(0)

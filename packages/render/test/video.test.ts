@@ -98,7 +98,7 @@ test("Chromium plays it, seeks in it and shows true colours", async () => {
     page.evaluate(() => {
       const context = document.createElement("canvas").getContext("2d")
       context.drawImage(document.querySelector("video"), 0, 0)
-      return [...context.getImageData(30, 30, 1, 1).data.slice(0, 3)]
+      return Array.from(context.getImageData(30, 30, 1, 1).data).slice(0, 3)
     })
   for (const [seconds, color] of [
     [2.5, green],

@@ -7,14 +7,6 @@ export type { RecordingEvent }
 
 const noRecord = /^\s*(?:$|#|\/\/)/
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return parseLooseJson(text)
-  }
-}
-
 function* decodeLines(lines: Iterable<FileLine>): Generator<RecordingEvent, void> {
   let format: RecordingFormat | undefined
   let latest = 0
@@ -27,7 +19,7 @@ function* decodeLines(lines: Iterable<FileLine>): Generator<RecordingEvent, void
     if (noRecord.test(text)) continue
     let event: RecordingEvent
     try {
-      event = decode(parseJson(text))
+      event = decode(parseLooseJson(text))
     } catch (cause) {
       if (!(cause instanceof SyntaxError)) throw new Error(`line ${number}: ${messageOf(cause)}`, { cause })
       if (!ended && format !== undefined) return

@@ -1,0 +1,139 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { cellSize, defaultViewport, type Frame, hexColor } from "@drive/frame"
+import { output } from "@drive/process"
+import { exportRecording, renderPng, requireFfmpeg } from "@drive/render"
+import { assetPath } from "@drive/render/assets"
+import { Emulator } from "@drive/terminal/emulator"
+import * as Effect from "effect/Effect"
+
+const words = "the quick brown fox jumps over a lazy dog while const frame = await render(session, model)".split(" ")
+const colors = ["238;238;238", "238;238;238", "250;178;131", "92;156;245"]
+
+/** Endless coloured text, three words an update, that wraps and scrolls. */
+function* streamedText(): Generator<string, never> {
+  let seed = 1
+  const pick = (from: ReadonlyArray<string>): string =>
+    from[(seed = (seed * 48_271) % 2_147_483_647) % from.length] ?? ""
+  const word = (): string => `\x1b[38;2;${pick(colors)}m${pick(words)} `
+  for (;;) yield `\x1b[?2026h${word()}${word()}${word()}\x1b[?2026l`
+}
+
+function writeTimeline(path: string, activeSeconds: number, seconds: number): void {
+  const text = streamedText()
+  const updates = Array.from({ length: activeSeconds * 30 }, (_, tick) => ({
+    type: "output",
+    at_ms: Math.round((tick * 1000) / 30),
+    data: Buffer.from(text.next().value).toString("base64"),
+  }))
+  const header = { type: "header", version: 1, ...defaultViewport, encoding: "base64" }
+  const records = [header, ...updates, { type: "output", at_ms: seconds * 1000, data: "" }]
+  writeFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""))
+}
+
+/** The peak resident size of a process and its children, in MB. Linux only. */
+function peakMegabytes(pid: string): number {
+  try {
+    const own = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024
+    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? []
+    return [...children].reduce((sum, child) => sum + peakMegabytes(child), own)
+  } catch {
+    return 0
+  }
+}
+
+interface Export {
+  readonly seconds: number
+  readonly megabytes: number
+}
+
+/** Runs in a process of its own, so that each export starts cold and has its own peak. */
+async function measureExport(timeline: string): Promise<Export> {
+  let megabytes = 0
+  const sampler = setInterval(() => (megabytes = Math.max(megabytes, peakMegabytes(String(process.pid)))), 100)
+  const started = performance.now()
+  await Effect.runPromise(exportRecording(timeline, `${timeline}.mp4`))
+  clearInterval(sampler)
+  return { seconds: (performance.now() - started) / 1000, megabytes }
+}
+
+/** Screens with no text in common, so that the painter can reuse none of the last picture's. */
+function distinctFrames(updates: number): Array<Frame> {
+  const emulator = new Emulator(defaultViewport)
+  const text = streamedText()
+  return Array.from({ length: 30 }, () => {
+    emulator.write(Buffer.from("\x1b[2J\x1b[H"))
+    for (let update = 0; update < updates; update++) emulator.write(Buffer.from(text.next().value))
+    return emulator.frame()
+  })
+}
+
+/** The plain way: a rectangle and a `fillText` for each span, then the canvas's own encoder. */
+async function canvasPainter(): Promise<(frame: Frame) => Promise<Buffer>> {
+  const { createCanvas, GlobalFonts } = await import("@napi-rs/canvas")
+  GlobalFonts.registerFromPath(assetPath("fonts/commit-mono-latin-400-normal.woff2"), "plain")
+  return ({ cols, rows, lines }) => {
+    const context = createCanvas(cols * cellSize.width, rows * cellSize.height).getContext("2d")
+    context.font = "16px plain"
+    for (const [row, { spans }] of lines.entries()) {
+      let x = 0
+      for (const { text, fg, bg, width } of spans) {
+        context.fillStyle = hexColor(bg)
+        context.fillRect(x, row * cellSize.height, width * cellSize.width, cellSize.height)
+        context.fillStyle = hexColor(fg)
+        context.fillText(text, x, row * cellSize.height + 15)
+        x += width * cellSize.width
+      }
+    }
+    return context.canvas.encode("png")
+  }
+}
+
+async function cpuMsEach(frames: ReadonlyArray<Frame>, draw: (frame: Frame) => Promise<unknown>): Promise<number> {
+  for (const frame of frames) await draw(frame)
+  const before = process.cpuUsage()
+  for (const frame of frames) await draw(frame)
+  const { user, system } = process.cpuUsage(before)
+  return (user + system) / 1000 / frames.length
+}
+
+function report(name: string, value: number, unit: string, limit?: number): void {
+  const verdict = limit === undefined ? "" : `  ${value <= limit ? "within" : "OVER"} ${limit}`
+  console.log(`${name.padEnd(44)}${value.toFixed(2).padStart(8)} ${unit.padEnd(3)}${verdict}`)
+}
+
+async function benchStills(): Promise<void> {
+  const plain = await canvasPainter()
+  for (const [name, updates] of Object.entries({ "half a screen": 120, "a full screen": 240 })) {
+    const frames = distinctFrames(updates)
+    const ours = await cpuMsEach(frames, (frame) => Effect.runPromise(renderPng(frame)))
+    report(`PNG of ${name}, CPU`, ours, "ms", 8)
+    report("  against plain canvas text", ours / (await cpuMsEach(frames, plain)), "x", 0.33)
+  }
+}
+
+async function benchVideo(folder: string): Promise<void> {
+  const run = async (activeSeconds: number, seconds: number): Promise<Export> => {
+    const timeline = join(folder, `${seconds}.jsonl`)
+    writeTimeline(timeline, activeSeconds, seconds)
+    const self = [process.execPath, ...process.execArgv, import.meta.filename, "--export", timeline] as const
+    return JSON.parse(await Effect.runPromise(output(self))) as Export
+  }
+  const short = await run(30, 30)
+  report("MP4 of 30 s of streaming", short.seconds, "s", 3)
+  report("  peak memory, with ffmpeg", short.megabytes, "MB", 250)
+  const long = await run(300, 300)
+  report("MP4 of 300 s, against 30 s", long.seconds / short.seconds, "x", 11)
+  report("  peak memory, against 30 s", long.megabytes / short.megabytes, "x")
+  report("MP4 of an idle hour", (await run(1, 3600)).seconds, "s")
+}
+
+if (process.argv[2] === "--export") {
+  console.log(JSON.stringify(await measureExport(process.argv[3] ?? "")))
+} else {
+  await Effect.runPromise(requireFfmpeg)
+  await benchStills()
+  const folder = mkdtempSync(join(tmpdir(), "drive-bench-"))
+  await benchVideo(folder).finally(() => rmSync(folder, { recursive: true }))
+}
