@@ -1,0 +1,46 @@
+import type { AnyObjectSchema } from "@modelcontextprotocol/sdk/server/zod-compat.js"
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec"
+import * as Effect from "effect/Effect"
+import type { ToolError } from "./errors.ts"
+import { attempt, type JsonSchema, refuse, type Tool } from "./tool.ts"
+
+type Standard = StandardSchemaV1.Props & Partial<StandardJSONSchemaV1.Props>
+
+const standardOf = (tool: Tool): Standard | undefined => tool.inputSchema["~standard"] as Standard | undefined
+
+/** Whether a value is a JSON object. */
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value)
+
+/** A tool's input schema as the model sees it. */
+export const jsonSchemaOf = (tool: Tool): Effect.Effect<JsonSchema, ToolError> =>
+  attempt(async () => {
+    const standard = standardOf(tool)
+    if (standard === undefined) return tool.inputSchema as JsonSchema
+    // Zod 3 and Zod Mini cannot describe themselves.
+    const { $schema: _, ...schema } =
+      standard.jsonSchema?.input({ target: "draft-2020-12" }) ??
+      (await import("@modelcontextprotocol/sdk/server/zod-json-schema-compat.js")).toJsonSchemaCompat(
+        tool.inputSchema as AnyObjectSchema,
+      )
+    if (schema.type !== "object") throw new Error("it must describe an object, as z.object({...}) does.")
+    return schema as JsonSchema
+  }, `The inputSchema of ${tool.name} cannot be used: `)
+
+/** Each of a schema's complaints, after the field that it is about. */
+export const describeIssues = (issues: ReadonlyArray<StandardSchemaV1.Issue>): string =>
+  issues
+    .map(({ path = [], message }) => {
+      const field = path.map((step) => String(typeof step === "object" ? step.key : step)).join(".")
+      return field === "" ? message : `${field}: ${message}`
+    })
+    .join("; ")
+
+/** The model's input for a tool, checked and with its defaults. */
+export const parseInput = Effect.fnUntraced(function* (tool: Tool, input: unknown): Effect.fn.Return<unknown, ToolError> {
+  if (!isRecord(input)) return yield* refuse(`The input for ${tool.name} is not a complete JSON object.`)
+  const result = yield* attempt(() => standardOf(tool)?.validate(input))
+  if (result === undefined) return input
+  if (result.issues === undefined) return result.value
+  return yield* refuse(`Invalid input for ${tool.name}. ${describeIssues(result.issues)}`)
+})

@@ -1,0 +1,73 @@
+import * as Effect from "effect/Effect"
+import * as Semaphore from "effect/Semaphore"
+import { AgentError, type ToolError } from "../errors.ts"
+import type { ToolCall } from "../messages.ts"
+import { attempt, type Concern, refuse, type Tool, type ToolContext } from "../tool.ts"
+
+/** The permission modes. */
+export const permissionModes = ["auto", "ask", "bypass"] as const
+
+/** `auto` asks unless a call is proven to only read the project; `ask` also asks for each command; `bypass` never asks. */
+export type PermissionMode = (typeof permissionModes)[number]
+
+/** A call that waits for the user's answer. */
+export interface PermissionRequest extends ToolCall {
+  readonly reason: string
+  readonly parentCallId?: string | undefined
+  /** Aborted if the turn is interrupted first. */
+  readonly signal: AbortSignal
+}
+
+/** `always` also allows later calls of the same kind. Anything but `allow`, `always` or true refuses. */
+export type PermissionAnswer = "allow" | "always" | "deny" | boolean | { readonly deny: string }
+
+/** Asks the user. It gets one request at a time. */
+export type PermissionHandler = (request: PermissionRequest) => PermissionAnswer | Promise<PermissionAnswer>
+
+function checked(mode: PermissionMode): PermissionMode {
+  if (permissionModes.includes(mode)) return mode
+  throw new AgentError({ message: `The permission mode is auto, ask or bypass, not "${mode}".` })
+}
+
+/** Decides which calls run. */
+export class Permissions {
+  mode: PermissionMode
+  private readonly handler: PermissionHandler | undefined
+  private readonly granted = new Set<string>()
+  private readonly asking = Semaphore.makeUnsafe(1)
+
+  constructor(mode: PermissionMode, handler: PermissionHandler | undefined) {
+    this.mode = checked(mode)
+    this.handler = handler
+  }
+
+  setMode(mode: PermissionMode): void {
+    if (checked(mode) !== this.mode) this.granted.clear()
+    this.mode = mode
+  }
+
+  /** Fails, with a message for the model, unless the call may run. */
+  authorize(tool: Tool, call: Omit<PermissionRequest, "reason" | "signal">, context: ToolContext): Effect.Effect<void, ToolError> {
+    if (this.mode === "bypass") return Effect.void
+    return Effect.flatMap(attempt(() => tool.concern?.(call.input, context)), (found) => {
+      const trusted = tool.isReadOnly === true || (this.mode === "auto" && tool.concern !== undefined)
+      const concern = found ?? (trusted ? undefined : { reason: "it may change things" })
+      return concern === undefined ? Effect.void : this.asking.withPermits(1)(Effect.suspend(() => this.ask(call, concern)))
+    })
+  }
+
+  private ask(call: Omit<PermissionRequest, "reason" | "signal">, { reason, scope = reason }: Concern): Effect.Effect<void, ToolError> {
+    const { handler, granted } = this
+    const grant = `${call.name} ${scope}`
+    if (granted.has(grant)) return Effect.void
+    if (handler === undefined) {
+      return refuse(`Refused: this call needs the user's permission (${reason}), and there is no one to ask.`)
+    }
+    const answered = attempt((signal) => handler({ ...call, reason, signal }), "Asking for permission failed: ")
+    return Effect.flatMap(answered, (answer) => {
+      if (answer === "always") granted.add(grant)
+      if (answer === "always" || answer === "allow" || answer === true) return Effect.void
+      return refuse(`The user refused this call.${typeof answer === "object" && answer?.deny ? ` They said: ${answer.deny}` : ""}`)
+    })
+  }
+}

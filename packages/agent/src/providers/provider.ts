@@ -1,0 +1,92 @@
+import { messageOf } from "@drive/process"
+import { ProviderError } from "../errors.ts"
+import type { Message, ToolCall, Usage } from "../messages.ts"
+import type { JsonSchema } from "../tool.ts"
+
+/** How hard the model should think. */
+export type Effort = "low" | "medium" | "high" | "xhigh" | "max"
+
+/** A tool as the model sees it. */
+export interface ToolSpec {
+  readonly name: string
+  readonly description: string
+  readonly schema: JsonSchema
+}
+
+/** One request to a model. */
+export interface ProviderRequest {
+  /** The first block never changes, so it is the one to cache. */
+  readonly system: ReadonlyArray<string>
+  readonly messages: ReadonlyArray<Message>
+  readonly tools: ReadonlyArray<ToolSpec>
+  readonly signal: AbortSignal
+}
+
+/** A piece of a model's response. A stream that ends without `finish` was cut short. */
+export type ProviderEvent =
+  | { readonly type: "text_delta" | "reasoning_delta"; readonly text: string }
+  | { readonly type: "reasoning_signature"; readonly signature: string }
+  | { readonly type: "hidden_reasoning"; readonly data: string }
+  | { readonly type: "tool_input_start"; readonly id: string; readonly name: string }
+  | ({ readonly type: "tool_call" } & ToolCall)
+  | { readonly type: "finish"; readonly reason: "complete" | "length" | "refusal"; readonly usage: Usage }
+
+/** A model. It gives each `tool_call` as soon as the input is whole, and leaves retries to the agent. */
+export interface Provider {
+  readonly model: string
+  /** How many tokens a request may hold. */
+  readonly contextWindow: number
+  stream(request: ProviderRequest): AsyncIterable<ProviderEvent>
+}
+
+/** Which model to use, and where. What is left out comes from the provider's usual variables. */
+export interface ProviderOptions {
+  /** By default `anthropic` for a model whose name starts with "claude", and `openai` for any other. */
+  readonly type?: "anthropic" | "openai" | undefined
+  readonly model?: string | undefined
+  readonly apiKey?: string | undefined
+  readonly baseUrl?: string | undefined
+  readonly effort?: Effort | undefined
+  /** The most tokens in one response. */
+  readonly maxTokens?: number | undefined
+  readonly contextWindow?: number | undefined
+}
+
+/** Options with nothing left to decide. */
+export interface Connection extends ProviderOptions {
+  readonly type: "anthropic" | "openai"
+  readonly model: string
+  readonly apiKey: string
+  readonly contextWindow: number
+}
+
+/** A call's input. Text that is not JSON stays text, for the model to be told so. */
+export function parseArguments(json: string): unknown {
+  try {
+    return JSON.parse(json.trim() || "{}")
+  } catch {
+    return json
+  }
+}
+
+function retryAfterMs(headers: Headers | undefined): number | undefined {
+  const after = headers?.get("retry-after") ?? ""
+  const readings = [parseFloat(headers?.get("retry-after-ms") ?? ""), Number(after || NaN) * 1000, Date.parse(after) - Date.now()]
+  return readings.find((milliseconds) => milliseconds >= 0)
+}
+
+const advice: Readonly<Record<number, string>> = {
+  401: " Check the API key.",
+  404: " Check the model's name and the base URL.",
+}
+
+/** What an SDK threw, as a `ProviderError`. */
+export function toProviderError(cause: unknown): ProviderError {
+  if (cause instanceof ProviderError) return cause
+  const { status, headers, error } = Object(cause) as { status?: number; headers?: Headers; error?: { error?: Error } }
+  let root = cause
+  while (root instanceof Error && root.cause instanceof Error) root = root.cause
+  const detail = error?.error?.message === undefined ? messageOf(root) : `${status ?? ""} ${error.error.message}`.trim()
+  const message = `The model request failed: ${detail.replace(/\.?$/, ".")}${advice[status ?? 0] ?? ""}`
+  return new ProviderError({ message, status, retryAfterMs: retryAfterMs(headers), cause })
+}

@@ -1,0 +1,76 @@
+import { messageOf } from "@drive/process"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { ToolError } from "./errors.ts"
+
+/** What a call runs in. */
+export interface ToolContext {
+  readonly callId: string
+  /** The project's folder, with links resolved. */
+  readonly cwd: string
+  /** The environment for child processes, which has no API key. */
+  readonly env: Readonly<Record<string, string | undefined>>
+  /** Aborted when the turn is interrupted. */
+  readonly signal: AbortSignal
+}
+
+/** What a call gave. The model sees `output`; `metadata` is only for whoever reads the events. */
+export interface ToolResult {
+  readonly output: string
+  readonly isError?: boolean | undefined
+  readonly metadata?: Readonly<Record<string, unknown>> | undefined
+}
+
+/** A JSON Schema for an object. */
+export interface JsonSchema {
+  readonly type: "object"
+  readonly [keyword: string]: unknown
+}
+
+/** Why a call needs the user's permission. */
+export interface Concern {
+  readonly reason: string
+  /** An answer of "always" covers this tool's later calls with the same scope. By default it is the reason. */
+  readonly scope?: string
+}
+
+/** Something that the model can call. */
+export interface Tool<Input = unknown> {
+  readonly name: string
+  readonly description: string
+  /** A Zod schema or another Standard Schema, which checks each input; or a JSON Schema, which only describes it. */
+  readonly inputSchema: { readonly "~standard": { readonly types?: { readonly output: Input } | undefined } } | JsonSchema
+  /** Whether it may run beside other such calls. */
+  readonly isConcurrencySafe?: boolean
+  /** Whether it changes nothing, and so runs unasked. */
+  readonly isReadOnly?: boolean
+  /** Whether the model must find it with ToolSearch first. */
+  readonly shouldDefer?: boolean
+  /** Whether its failure cancels the calls of the same response that have not started. */
+  readonly cancelsSiblings?: boolean
+  /** Judges one call, in place of `isReadOnly`: undefined lets it run unasked in `auto`. */
+  concern?(input: Input, context: Pick<ToolContext, "cwd" | "env">): Concern | undefined | Promise<Concern | undefined>
+  execute(input: Input, context: ToolContext): Promise<ToolResult>
+}
+
+/** The most characters of a result that the model sees. */
+export const maxOutput = 30_000
+
+/** A tool whose work is an Effect, which the call's signal interrupts. */
+export const effectTool = <Input>(
+  definition: Omit<Tool<Input>, "execute">,
+  run: (input: Input, context: ToolContext) => Effect.Effect<ToolResult, Error, Scope.Scope>,
+): Tool<Input> => ({
+  ...definition,
+  execute: (input, context) => Effect.runPromise(Effect.scoped(run(input, context)), { signal: context.signal }),
+})
+
+/** Fails a call, with a message for the model. */
+export const refuse = (message: string): Effect.Effect<never, ToolError> => Effect.fail(new ToolError({ message }))
+
+/** Runs code that may throw or return a promise. */
+export const attempt = <A>(work: (signal: AbortSignal) => A | Promise<A>, prefix = ""): Effect.Effect<A, ToolError> =>
+  Effect.tryPromise({
+    try: async (signal) => work(signal),
+    catch: (cause) => new ToolError({ message: prefix + messageOf(cause), cause }),
+  })

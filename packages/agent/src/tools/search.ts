@@ -1,0 +1,116 @@
+import { statSync } from "node:fs"
+import { join, relative } from "node:path"
+import { createInterface } from "node:readline"
+import type { Readable } from "node:stream"
+import { isInside, type ProcessError, spawnOwned } from "@drive/process"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import * as z from "zod"
+import type { ToolError } from "../errors.ts"
+import { longestPath, readConcern, realPathOf } from "../permissions/paths.ts"
+import { attempt, effectTool, refuse, type Tool, type ToolContext } from "../tool.ts"
+
+const searchPath = z.string().max(longestPath).optional().describe("Where to search; the project's folder by default")
+const mostFiles = 200
+
+/** Gives each line that ripgrep prints to `take`, until that returns false. */
+const ripgrep = Effect.fnUntraced(function* (
+  args: ReadonlyArray<string>,
+  place: Pick<ToolContext, "cwd" | "env">,
+  take: (line: string) => boolean,
+): Effect.fn.Return<void, ProcessError | ToolError, Scope.Scope> {
+  const { rgPath } = yield* attempt(() => import("@vscode/ripgrep"))
+  const { child, exit } = yield* spawnOwned([rgPath, "--no-config", "--hidden", ...args], {
+    cwd: place.cwd,
+    env: place.env,
+    stdio: ["ignore", "pipe", "pipe"],
+    graceMs: 0,
+  })
+  let complaint = ""
+  child.stderr?.on("data", (data: Buffer) => (complaint = (complaint + data.toString()).slice(0, 2000)))
+  const closed = new Promise((resolve) => child.once("close", resolve))
+  const printed = yield* attempt(async () => {
+    let any = false
+    for await (const line of createInterface({ input: child.stdout as Readable, crlfDelay: Infinity })) {
+      if (!take(line)) return true
+      any = true
+    }
+    await closed
+    return any
+  })
+  // An unreadable folder also gives 2, beside good results.
+  if (!printed && (yield* exit).code === 2) yield* refuse(complaint.trim())
+}, Effect.scoped)
+
+const notGit = "--glob=!.git"
+const shown = (cwd: string, path: string): string => (isInside(cwd, path) ? relative(cwd, path) : path)
+
+/** Finds files by name. */
+export const glob: Tool<{ pattern: string; path?: string | undefined }> = effectTool(
+  {
+    name: "Glob",
+    description: "Lists the files that match a pattern such as src/**/*.ts, newest first. Leaves out what git ignores.",
+    inputSchema: z.object({ pattern: z.string().min(1).max(longestPath), path: searchPath }),
+    isConcurrencySafe: true,
+    isReadOnly: true,
+    concern: ({ path }, { cwd }) => readConcern(cwd, path),
+  },
+  Effect.fnUntraced(function* ({ pattern, path = "." }, { cwd, env }) {
+    const root = realPathOf(cwd, path)
+    if (statSync(root, { throwIfNoEntry: false })?.isDirectory() !== true) return yield* refuse(`${path} is not a folder.`)
+    // ripgrep's own globs would bring ignored files back.
+    const matches = yield* attempt(async () => (await import("picomatch")).default(shown(root, pattern), { dot: true }))
+    const files: Array<{ readonly path: string; readonly time: number }> = []
+    yield* ripgrep(["--files", notGit], { cwd: root, env }, (name) => {
+      const file = join(root, name)
+      if (matches(name)) files.push({ path: file, time: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 })
+      return true
+    })
+    const newest = files.toSorted((a, b) => b.time - a.time || (a.path < b.path ? -1 : 1)).slice(0, mostFiles)
+    const more = files.length > mostFiles ? [`[${files.length - mostFiles} more. Use a narrower pattern.]`] : []
+    const output = [...newest.map((file) => shown(cwd, file.path)), ...more].join("\n")
+    return { output: output || "No file matches.", metadata: { count: files.length } }
+  }),
+)
+
+const grepInput = z.object({
+  pattern: z.string().min(1).describe("A regular expression, in ripgrep's syntax"),
+  path: searchPath,
+  glob: z.string().optional().describe("Only files that match this, such as *.ts"),
+  ignore_case: z.boolean().default(false),
+  files_only: z.boolean().default(false).describe("Give only the names of the files"),
+  context: z.int().min(0).max(20).default(0).describe("Lines around each match"),
+  limit: z.int().min(1).max(2000).default(200).describe("The most lines to give"),
+})
+
+/** Finds text in files. */
+export const grep: Tool<z.infer<typeof grepInput>> = effectTool(
+  {
+    name: "Grep",
+    description: "Searches the contents of files, and gives path:line:text. Leaves out what git ignores.",
+    inputSchema: grepInput,
+    isConcurrencySafe: true,
+    isReadOnly: true,
+    concern: ({ path }, { cwd }) => readConcern(cwd, path),
+  },
+  Effect.fnUntraced(function* (input, context) {
+    const root = realPathOf(context.cwd, input.path ?? ".")
+    const args = [
+      ...(input.files_only ? ["--files-with-matches"] : ["--line-number", "--with-filename", `--context=${input.context}`]),
+      ...(input.glob ? [`--glob=${input.glob}`] : []),
+      ...(input.ignore_case ? ["--ignore-case"] : []),
+      notGit,
+      "--crlf",
+      "--max-columns=500",
+      "--max-columns-preview",
+      `--regexp=${input.pattern}`,
+      "--",
+      root === context.cwd ? "." : `${isInside(context.cwd, root) ? "./" : ""}${shown(context.cwd, root)}`,
+    ]
+    const lines: Array<string> = []
+    yield* ripgrep(args, context, (line) => lines.push(line.replace(/^\.\//, "")) <= input.limit)
+    const count = Math.min(lines.length, input.limit)
+    if (lines.length > input.limit) lines[input.limit] = "[There is more. Narrow the search, or raise limit.]"
+    return { output: lines.join("\n") || "No match.", metadata: { count } }
+  }),
+)
