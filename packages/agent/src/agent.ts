@@ -64,7 +64,11 @@ export class Agent {
       maxRetries: resolveLimit("maxRetries", options.maxRetries ?? 4, 0),
     }
     if (history === undefined) return
-    this.conversation = { ...this.conversation, messages: [...history.messages], loadedTools: new Set(history.loadedTools) }
+    this.conversation = {
+      ...this.conversation,
+      messages: [...history.messages],
+      loadedTools: new Set(history.loadedTools),
+    }
   }
 
   get model(): string {
@@ -138,7 +142,9 @@ export class Agent {
 
   private assertIdle(): void {
     if (this.running === undefined) return
-    throw new AgentError({ message: "A turn is still running. Read its events to the end, after interrupt() if need be." })
+    throw new AgentError({
+      message: "A turn is still running. Read its events to the end, after interrupt() if need be.",
+    })
   }
 
   /** Built once for a conversation, since any change would empty the provider's cache. */
@@ -146,7 +152,9 @@ export class Agent {
     const { runtime } = this
     if (runtime.system.length > 0) return Effect.void
     const { systemPrompt, projectContext: withContext = systemPrompt === undefined } = this.options
-    const context = withContext ? projectContext({ cwd: runtime.cwd, env: runtime.secrets.environment() }) : Effect.succeed("")
+    const context = withContext
+      ? projectContext({ cwd: runtime.cwd, env: runtime.secrets.environment() })
+      : Effect.succeed("")
     return Effect.map(context, (text) => {
       runtime.system = [systemPrompt ?? codingPrompt, runtime.secrets.redact(text)].filter(Boolean)
     })
@@ -175,5 +183,6 @@ export class Agent {
 }
 
 /** One turn of a new agent. */
-export const query = (options: AgentOptions & RunOptions & { readonly prompt: string }): AsyncGenerator<AgentEvent, void> =>
-  new Agent(options).run(options.prompt, options)
+export const query = (
+  options: AgentOptions & RunOptions & { readonly prompt: string },
+): AsyncGenerator<AgentEvent, void> => new Agent(options).run(options.prompt, options)

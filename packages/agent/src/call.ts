@@ -13,7 +13,9 @@ const execute = (tool: Tool, input: unknown, context: ToolContext, abort: () => 
     const running = (async () => tool.execute(input, context))()
     const settled = attempt(() => running).pipe(
       Effect.flatMap((result) =>
-        typeof result?.output === "string" ? Effect.succeed(result) : refuse(`${tool.name} must return { output: string }.`),
+        typeof result?.output === "string"
+          ? Effect.succeed(result)
+          : refuse(`${tool.name} must return { output: string }.`),
       ),
       Effect.catch((error) => Effect.succeed({ output: error.message, isError: true })),
     )

@@ -19,7 +19,9 @@ Give exact names and paths. Reply with the summary only.`
 export const charactersOf = (value: Omit<ProviderRequest, "signal"> | Message): number => JSON.stringify(value).length
 
 function tokensPerCharacter({ conversation: { measured } }: Turn): number {
-  return measured === undefined || measured.tokens === 0 ? usualTokensPerCharacter : measured.tokens / measured.characters
+  return measured === undefined || measured.tokens === 0
+    ? usualTokensPerCharacter
+    : measured.tokens / measured.characters
 }
 
 function fullness(turn: Turn, tools: ReadonlyArray<ToolSpec>): number {
@@ -42,7 +44,10 @@ function truncate({ conversation, emit }: Turn, end: number): void {
   if (!conversation.messages.slice(0, end).some(isLong)) return
   conversation.messages = conversation.messages.map((message, at) => {
     if (at >= end || message.role === "user") return message
-    return { ...message, results: message.results.map((result) => ({ ...result, output: clip(result.output, truncatedOutput) })) }
+    return {
+      ...message,
+      results: message.results.map((result) => ({ ...result, output: clip(result.output, truncatedOutput) })),
+    }
   })
   emit({ type: "compaction", stage: "truncated" })
 }
@@ -60,7 +65,10 @@ function transcriptOf(message: Message): ReadonlyArray<string> {
 const summarize = Effect.fnUntraced(function* (turn: Turn, end: number): Effect.fn.Return<void, ProviderError> {
   const { conversation, runtime } = turn
   const room = (runtime.provider.contextWindow * share.enough) / Math.min(tokensPerCharacter(turn), 1)
-  const text = clip(conversation.messages.slice(0, end).flatMap(transcriptOf).join("\n\n"), Math.max(room, truncatedOutput))
+  const text = clip(
+    conversation.messages.slice(0, end).flatMap(transcriptOf).join("\n\n"),
+    Math.max(room, truncatedOutput),
+  )
   const ask = Effect.suspend(() => {
     let said = ""
     return respond(turn, { system: [instructions], messages: [{ role: "user", text }], tools: [] }, (event) =>
@@ -81,7 +89,9 @@ const trySummarize = (turn: Turn, end: number): Effect.Effect<void> =>
     ? Effect.void
     : Effect.catch(summarize(turn, end), (error) => {
         const last = ++turn.conversation.summaryFailures === mostFailures
-        const message = last ? `${error.message} That is ${mostFailures} in a row, so no more are tried.` : error.message
+        const message = last
+          ? `${error.message} That is ${mostFailures} in a row, so no more are tried.`
+          : error.message
         return Effect.sync(() => turn.emit({ type: "compaction", stage: "failed", message }))
       })
 

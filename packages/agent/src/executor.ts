@@ -35,7 +35,8 @@ export class Executor {
     const tool = this.toolbox.find(call.name)
     const isSafe = tool === undefined || tool.isConcurrencySafe === true
     const run = Effect.suspend(() => {
-      if (this.cancelledBy !== undefined) return refuse(`Cancelled, because an earlier ${this.cancelledBy} call failed.`)
+      if (this.cancelledBy !== undefined)
+        return refuse(`Cancelled, because an earlier ${this.cancelledBy} call failed.`)
       return tool === undefined ? this.toolbox.explainMissing(call.name) : runCall(this.turn, tool, call)
     })
     return Fiber.awaitAll(isSafe ? this.lastExclusive : this.unfinished()).pipe(
@@ -69,7 +70,9 @@ export class Executor {
   private report({ id, name }: ToolCall, { output, isError = false, metadata }: ToolResult): CallResult {
     const { secrets } = this.turn.runtime
     const result = { id, output: clip(secrets.redact(output), maxOutput) || "(no output)", isError }
-    const fields = Object.entries(metadata ?? {}).map(([key, value]) => [key, typeof value === "string" ? secrets.redact(value) : value] as const)
+    const fields = Object.entries(metadata ?? {}).map(
+      ([key, value]) => [key, typeof value === "string" ? secrets.redact(value) : value] as const,
+    )
     this.turn.emit({ type: "tool_result", name, ...result, metadata: metadata && Object.fromEntries(fields) })
     return result
   }

@@ -8,5 +8,11 @@ export const occFolder = (): string => join(homedir(), ".occ")
 /** The folder that keeps one project's sessions and memories. */
 export function projectFolder(cwd: string): string {
   const hash = createHash("sha256").update(cwd).digest("hex").slice(0, 12)
-  return join(occFolder(), "projects", `${basename(cwd).replace(/[^\w.-]/g, "_").slice(0, 40)}-${hash}`)
+  return join(
+    occFolder(),
+    "projects",
+    `${basename(cwd)
+      .replace(/[^\w.-]/g, "_")
+      .slice(0, 40)}-${hash}`,
+  )
 }

@@ -37,5 +37,8 @@ function historySchema(): z.ZodType<History> {
 export function parseHistory(value: unknown): History {
   const { data, error } = historySchema().safeParse(value)
   if (data !== undefined) return data
-  throw new AgentError({ message: `The history cannot be used. ${describeIssues(error.issues.slice(0, 3))}`, cause: error })
+  throw new AgentError({
+    message: `The history cannot be used. ${describeIssues(error.issues.slice(0, 3))}`,
+    cause: error,
+  })
 }

@@ -37,7 +37,10 @@ export const describeIssues = (issues: ReadonlyArray<StandardSchemaV1.Issue>): s
     .join("; ")
 
 /** The model's input for a tool, checked and with its defaults. */
-export const parseInput = Effect.fnUntraced(function* (tool: Tool, input: unknown): Effect.fn.Return<unknown, ToolError> {
+export const parseInput = Effect.fnUntraced(function* (
+  tool: Tool,
+  input: unknown,
+): Effect.fn.Return<unknown, ToolError> {
   if (!isRecord(input)) return yield* refuse(`The input for ${tool.name} is not a complete JSON object.`)
   const result = yield* attempt(() => standardOf(tool)?.validate(input))
   if (result === undefined) return input

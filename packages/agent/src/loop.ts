@@ -18,7 +18,10 @@ const subagentTool = (parent: Turn): Tool<{ description: string; prompt: string 
       description:
         "Hands a task to a subagent, which has your tools but none of this conversation, and gives its final answer. " +
         "Put all that it needs in the prompt. Several can run at once.",
-      inputSchema: z.object({ description: z.string().default("").describe("The task in a few words"), prompt: z.string().trim().min(1) }),
+      inputSchema: z.object({
+        description: z.string().default("").describe("The task in a few words"),
+        prompt: z.string().trim().min(1),
+      }),
       isConcurrencySafe: true,
       // Each of the subagent's own calls is judged by the same permissions.
       isReadOnly: true,
@@ -32,7 +35,9 @@ const subagentTool = (parent: Turn): Tool<{ description: string; prompt: string 
         emit: (event) => parent.emit({ parentCallId: callId, ...event }),
       }
       return Effect.map(runTurn(child, prompt), ({ reason, text }) =>
-        reason === "complete" ? { output: text } : { output: `The subagent stopped early (${reason}). ${text}`, isError: true },
+        reason === "complete"
+          ? { output: text }
+          : { output: `The subagent stopped early (${reason}). ${text}`, isError: true },
       )
     },
   )
@@ -44,7 +49,10 @@ export const runTurn = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Outcome, ProviderError | AgentError> {
   const { runtime, conversation } = turn
   const delegates = runtime.subagents && turn.depth < maxDepth
-  const toolbox = new Toolbox(delegates ? [...runtime.tools, subagentTool(turn)] : runtime.tools, conversation.loadedTools)
+  const toolbox = new Toolbox(
+    delegates ? [...runtime.tools, subagentTool(turn)] : runtime.tools,
+    conversation.loadedTools,
+  )
   conversation.messages.push({ role: "user", text: runtime.secrets.redact(prompt) })
   for (let steps = 0; steps < runtime.maxSteps; steps++) {
     const tools = yield* Effect.mapError(toolbox.specs(), ({ message, cause }) => new AgentError({ message, cause }))

@@ -57,7 +57,10 @@ const wrap = (client: Client, server: string, tool: McpTool): Tool<Record<string
   isConcurrencySafe: tool.annotations?.readOnlyHint === true,
   concern: () => ({ reason: `it is a tool of the MCP server ${server}` }),
   async execute(input, { signal }) {
-    const called = await client.callTool({ name: tool.name, arguments: input }, undefined, { signal, timeout: callTimeoutMs })
+    const called = await client.callTool({ name: tool.name, arguments: input }, undefined, {
+      signal,
+      timeout: callTimeoutMs,
+    })
     const { content, structuredContent, isError } = called as CallToolResult
     return { output: content.map(textOf).join("\n") || (JSON.stringify(structuredContent) ?? ""), isError }
   },
@@ -77,14 +80,22 @@ async function listTools(client: Client, child: ChildProcess): Promise<ReadonlyA
 }
 
 /** Starts one server for as long as the scope lasts, and wraps its tools. */
-export const startServer = ({ name, command, args = [], env }: McpServer): Effect.Effect<McpServerStatus, never, Scope.Scope> =>
+export const startServer = ({
+  name,
+  command,
+  args = [],
+  env,
+}: McpServer): Effect.Effect<McpServerStatus, never, Scope.Scope> =>
   Effect.gen(function* () {
     const { child, end } = yield* spawnOwned([command, ...args], { env: { ...getDefaultEnvironment(), ...env } })
     let said = ""
     child.stderr?.setEncoding("utf8").on("data", (text: string) => (said = (said + text).slice(-1000)))
     const client = new Client({ name: "occ", version: manifest.version })
     const tools = yield* attempt(() => listTools(client, child)).pipe(
-      Effect.timeoutOrElse({ duration: startTimeoutMs, orElse: () => refuse(`No answer in ${startTimeoutMs / 1000} s.`) }),
+      Effect.timeoutOrElse({
+        duration: startTimeoutMs,
+        orElse: () => refuse(`No answer in ${startTimeoutMs / 1000} s.`),
+      }),
       Effect.catch((error) => Effect.flatMap(end, () => refuse(`${error.message}\n${said}`.trim()))),
     )
     return { name, tools: tools.map((tool) => wrap(client, name, tool)) }

@@ -11,7 +11,18 @@ import { memory } from "./tools/memory.ts"
 import { glob, grep } from "./tools/search.ts"
 
 /** A built-in tool, or a set of them. */
-export type ToolName = "readonly" | "coding" | "all" | "Bash" | "Read" | "Write" | "Edit" | "Glob" | "Grep" | "Memory" | "Agent"
+export type ToolName =
+  | "readonly"
+  | "coding"
+  | "all"
+  | "Bash"
+  | "Read"
+  | "Write"
+  | "Edit"
+  | "Glob"
+  | "Grep"
+  | "Memory"
+  | "Agent"
 
 /** Options of `Agent` and `query`. */
 export interface AgentOptions {
@@ -55,7 +66,9 @@ function expand(choice: ToolName | Tool): ReadonlyArray<Tool> {
   if (typeof choice === "string") {
     const tools = builtIn.get(choice)
     if (tools !== undefined) return tools
-    throw new AgentError({ message: `There is no built-in tool "${choice}". Use ${Array.from(builtIn.keys()).join(", ")}.` })
+    throw new AgentError({
+      message: `There is no built-in tool "${choice}". Use ${Array.from(builtIn.keys()).join(", ")}.`,
+    })
   }
   const isTool = typeof choice?.execute === "function" && Object(choice.inputSchema) === choice.inputSchema
   if (isTool && /^[\w-]{1,64}$/.test(choice.name ?? "")) return [choice]

@@ -25,7 +25,8 @@ export const respond = Effect.fnUntraced(function* (
   yield* Stream.runForEach(Stream.fromAsyncIterable(provider.stream({ ...request, signal }), failure), (event) =>
     event.type === "finish" ? Effect.sync(() => (finish = event)) : onEvent(event),
   )
-  if (finish === undefined) return yield* new ProviderError({ message: "The model's response ended before it was complete." })
+  if (finish === undefined)
+    return yield* new ProviderError({ message: "The model's response ended before it was complete." })
   runtime.usage = addUsage(runtime.usage, finish.usage)
   emit({ type: "usage", model: provider.model, usage: finish.usage })
   return finish
@@ -38,7 +39,11 @@ const isTransient = ({ status }: ProviderError): boolean =>
   status === undefined || status >= 500 || [408, 409, 429].includes(status)
 
 /** Runs `work` again after a failure that may pass, waiting as the provider asks or else twice as long each time. */
-export function withRetries<A>(turn: Turn, work: Effect.Effect<A, ProviderError>, attempt = 1): Effect.Effect<A, ProviderError> {
+export function withRetries<A>(
+  turn: Turn,
+  work: Effect.Effect<A, ProviderError>,
+  attempt = 1,
+): Effect.Effect<A, ProviderError> {
   return Effect.catch(work, (error) => {
     const delayMs = error.retryAfterMs ?? Math.min(firstDelayMs * 2 ** (attempt - 1), longestDelayMs)
     if (attempt > turn.runtime.maxRetries || !isTransient(error) || delayMs > longestDelayMs) return Effect.fail(error)

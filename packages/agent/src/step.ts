@@ -50,7 +50,10 @@ export const step = (
         // Calls that have begun finish and are kept, so that a retry does not make them again.
         Effect.tapError(() => executor.drained),
       )
-      conversation.measured = { characters: charactersOf(request), tokens: usage.input + usage.cacheRead + usage.cacheWrite }
+      conversation.measured = {
+        characters: charactersOf(request),
+        tokens: usage.input + usage.cacheRead + usage.cacheWrite,
+      }
       yield* executor.drained
       return madeCalls() && reason !== "refusal" ? undefined : { reason, text: textOf(parts) }
     })

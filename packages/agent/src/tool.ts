@@ -39,7 +39,9 @@ export interface Tool<Input = unknown> {
   readonly name: string
   readonly description: string
   /** A Zod schema or another Standard Schema, which checks each input; or a JSON Schema, which only describes it. */
-  readonly inputSchema: { readonly "~standard": { readonly types?: { readonly output: Input } | undefined } } | JsonSchema
+  readonly inputSchema:
+    | { readonly "~standard": { readonly types?: { readonly output: Input } | undefined } }
+    | JsonSchema
   /** Whether it may run beside other such calls. */
   readonly isConcurrencySafe?: boolean
   /** Whether it changes nothing, and so runs unasked. */

@@ -70,7 +70,8 @@ export class Toolbox {
 
   /** Tells the model why `find` gave nothing. */
   explainMissing(name: string): Effect.Effect<never, ToolError> {
-    if (this.tools.some((tool) => tool.name === name)) return refuse(`${name} is not loaded. Find it with ToolSearch first.`)
+    if (this.tools.some((tool) => tool.name === name))
+      return refuse(`${name} is not loaded. Find it with ToolSearch first.`)
     const names = this.offered().map((tool) => tool.name)
     return refuse(`There is no tool ${name}. The tools are: ${names.join(", ") || "none"}.`)
   }

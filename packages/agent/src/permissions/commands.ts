@@ -49,7 +49,17 @@ export const harmless: ReadonlyMap<string, Harmless> = new Map(
 /** Commands whose prompt warns of what they can do. */
 export const dangers: ReadonlyMap<string, string> = new Map(
   Object.entries({
-    "deletes or overwrites data": ["rm", "rmdir", "shred", "truncate", "dd", "mkfs", "git clean", "git reset", "git restore"],
+    "deletes or overwrites data": [
+      "rm",
+      "rmdir",
+      "shred",
+      "truncate",
+      "dd",
+      "mkfs",
+      "git clean",
+      "git reset",
+      "git restore",
+    ],
     "runs with other privileges": ["sudo", "su", "doas"],
     "changes who may use files": ["chmod", "chown"],
     "ends processes": ["kill", "pkill", "killall", "shutdown", "reboot"],

@@ -47,16 +47,28 @@ export class Permissions {
   }
 
   /** Fails, with a message for the model, unless the call may run. */
-  authorize(tool: Tool, call: Omit<PermissionRequest, "reason" | "signal">, context: ToolContext): Effect.Effect<void, ToolError> {
+  authorize(
+    tool: Tool,
+    call: Omit<PermissionRequest, "reason" | "signal">,
+    context: ToolContext,
+  ): Effect.Effect<void, ToolError> {
     if (this.mode === "bypass") return Effect.void
-    return Effect.flatMap(attempt(() => tool.concern?.(call.input, context)), (found) => {
-      const trusted = tool.isReadOnly === true || (this.mode === "auto" && tool.concern !== undefined)
-      const concern = found ?? (trusted ? undefined : { reason: "it may change things" })
-      return concern === undefined ? Effect.void : this.asking.withPermits(1)(Effect.suspend(() => this.ask(call, concern)))
-    })
+    return Effect.flatMap(
+      attempt(() => tool.concern?.(call.input, context)),
+      (found) => {
+        const trusted = tool.isReadOnly === true || (this.mode === "auto" && tool.concern !== undefined)
+        const concern = found ?? (trusted ? undefined : { reason: "it may change things" })
+        return concern === undefined
+          ? Effect.void
+          : this.asking.withPermits(1)(Effect.suspend(() => this.ask(call, concern)))
+      },
+    )
   }
 
-  private ask(call: Omit<PermissionRequest, "reason" | "signal">, { reason, scope = reason }: Concern): Effect.Effect<void, ToolError> {
+  private ask(
+    call: Omit<PermissionRequest, "reason" | "signal">,
+    { reason, scope = reason }: Concern,
+  ): Effect.Effect<void, ToolError> {
     const { handler, granted } = this
     const grant = `${call.name} ${scope}`
     if (granted.has(grant)) return Effect.void
@@ -67,7 +79,9 @@ export class Permissions {
     return Effect.flatMap(answered, (answer) => {
       if (answer === "always") granted.add(grant)
       if (answer === "always" || answer === "allow" || answer === true) return Effect.void
-      return refuse(`The user refused this call.${typeof answer === "object" && answer?.deny ? ` They said: ${answer.deny}` : ""}`)
+      return refuse(
+        `The user refused this call.${typeof answer === "object" && answer?.deny ? ` They said: ${answer.deny}` : ""}`,
+      )
     })
   }
 }

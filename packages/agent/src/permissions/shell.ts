@@ -12,7 +12,8 @@ type Place = Pick<ToolContext, "cwd" | "env">
 const isPlain = (text: string): boolean => !/[$`*?[\]{}()<>\\]|(^|[=:])~/.test(text)
 
 function isLiteral(part: WordPart): boolean {
-  if (part.type === "DoubleQuoted") return part.parts.every(({ type }) => type === "Literal") && !part.text.includes("\n")
+  if (part.type === "DoubleQuoted")
+    return part.parts.every(({ type }) => type === "Literal") && !part.text.includes("\n")
   return part.type === "SingleQuoted" || (part.type === "Literal" && isPlain(part.text))
 }
 
@@ -54,7 +55,8 @@ function doubtAboutWords([program = "", ...rest]: ReadonlyArray<string>, place: 
 export function doubtAbout(source: string, place: Place): string | undefined {
   const { commands, errors = [] } = parse(source)
   const [statement] = commands
-  if (statement === undefined || errors.length > 0 || /[^\P{Cc}\t\n]/u.test(source)) return "the command could not be parsed"
+  if (statement === undefined || errors.length > 0 || /[^\P{Cc}\t\n]/u.test(source))
+    return "the command could not be parsed"
   if (commands.length > 1 || statement.background === true || statement.command.type !== "Command") {
     return "it is more than one simple command"
   }

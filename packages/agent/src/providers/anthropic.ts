@@ -67,7 +67,12 @@ const reasons: Partial<Record<Anthropic.StopReason, "length" | "refusal">> = {
 
 /** One response from Anthropic's Messages API. */
 export async function* stream(connection: Connection, request: ProviderRequest): AsyncGenerator<ProviderEvent> {
-  const client = new Anthropic({ apiKey: connection.apiKey, baseURL: connection.baseUrl, maxRetries: 0, logLevel: "off" })
+  const client = new Anthropic({
+    apiKey: connection.apiKey,
+    baseURL: connection.baseUrl,
+    maxRetries: 0,
+    logLevel: "off",
+  })
   let usage = noUsage
   let call: { readonly id: string; readonly name: string; json: string } | undefined
   for await (const event of await client.messages.create(bodyOf(connection, request), { signal: request.signal })) {

@@ -20,7 +20,8 @@ function guessType({ model, apiKey, baseUrl }: ProviderOptions): Connection["typ
 export function resolveConnection(options: ProviderOptions): Connection {
   const model = options.model ?? (process.env.OCC_MODEL || undefined)
   const type = options.type ?? guessType({ ...options, model })
-  if (!Object.hasOwn(defaults, type)) throw new AgentError({ message: `The provider is anthropic or openai, not "${type}".` })
+  if (!Object.hasOwn(defaults, type))
+    throw new AgentError({ message: `The provider is anthropic or openai, not "${type}".` })
   const { prefix, ...usual } = defaults[type]
   const baseUrl = options.baseUrl || process.env[`${prefix}_BASE_URL`] || undefined
   if (baseUrl !== undefined && !(URL.canParse(baseUrl) && /^https?:/i.test(baseUrl))) {
@@ -29,7 +30,8 @@ export function resolveConnection(options: ProviderOptions): Connection {
   // A local server needs no key, but the SDKs insist on one.
   const apiKey = (options.apiKey || process.env[`${prefix}_API_KEY`])?.trim() || (baseUrl && "none")
   if (!apiKey) {
-    const names = model === undefined && options.type === undefined ? "ANTHROPIC_API_KEY or OPENAI_API_KEY" : `${prefix}_API_KEY`
+    const names =
+      model === undefined && options.type === undefined ? "ANTHROPIC_API_KEY or OPENAI_API_KEY" : `${prefix}_API_KEY`
     throw new AgentError({ message: `There is no API key for ${model ?? "a model"}. Set ${names}.` })
   }
   const contextWindow = options.contextWindow ?? usual.contextWindow

@@ -71,7 +71,11 @@ export function parseArguments(json: string): unknown {
 
 function retryAfterMs(headers: Headers | undefined): number | undefined {
   const after = headers?.get("retry-after") ?? ""
-  const readings = [parseFloat(headers?.get("retry-after-ms") ?? ""), Number(after || NaN) * 1000, Date.parse(after) - Date.now()]
+  const readings = [
+    parseFloat(headers?.get("retry-after-ms") ?? ""),
+    Number(after || NaN) * 1000,
+    Date.parse(after) - Date.now(),
+  ]
   return readings.find((milliseconds) => milliseconds >= 0)
 }
 

@@ -24,18 +24,29 @@ function capture(streams: ReadonlyArray<Readable | null>): () => string {
 /** Runs a command line to its end or its timeout, and gives what it printed. With no `status` it timed out. */
 export const runShell = Effect.fnUntraced(function* (
   command: string,
-  { cwd, env, timeout, stdin }: Pick<ToolContext, "cwd" | "env"> & { readonly timeout: number; readonly stdin?: string },
+  {
+    cwd,
+    env,
+    timeout,
+    stdin,
+  }: Pick<ToolContext, "cwd" | "env"> & { readonly timeout: number; readonly stdin?: string },
 ): Effect.fn.Return<{ readonly text: string; readonly status: ExitStatus | undefined }, ProcessError, Scope.Scope> {
   // Left to itself, `git status` rewrites the index.
   const options = { cwd, env: { ...env, PWD: cwd, GIT_OPTIONAL_LOCKS: "0" }, graceMs }
   const stdio = [stdin === undefined ? "ignore" : "pipe", "pipe", "pipe"] as const
-  const { child, exit, end } = yield* spawnOwned(["bash", "-c", `exec 2>&1; ${command}`], { ...options, stdio: [...stdio] })
+  const { child, exit, end } = yield* spawnOwned(["bash", "-c", `exec 2>&1; ${command}`], {
+    ...options,
+    stdio: [...stdio],
+  })
   const printed = capture([child.stdout, child.stderr])
   const closed = new Promise((resolve) => child.once("close", resolve))
   child.stdin?.end(stdin)
   const status = yield* Effect.timeoutOrElse(exit, { duration: timeout, orElse: () => Effect.as(end, undefined) })
   // A daemon that left the process group can hold the pipes open for ever.
-  yield* Effect.timeoutOption(Effect.promise(() => closed), graceMs)
+  yield* Effect.timeoutOption(
+    Effect.promise(() => closed),
+    graceMs,
+  )
   child.stdout?.destroy()
   child.stderr?.destroy()
   return { text: printed(), status }

@@ -76,39 +76,48 @@ export const write: Tool<{ file_path: string; content: string }> = effectTool(
     const mark = before.startsWith(byteOrderMark) && !content.startsWith(byteOrderMark) ? byteOrderMark : ""
     const after = mark + withEndingsOf(before, content)
     yield* replaceFile(path, after)
-    const output = old === undefined ? `Created ${file_path}.` : `Overwrote ${file_path}, which had ${old.length} bytes.`
+    const output =
+      old === undefined ? `Created ${file_path}.` : `Overwrote ${file_path}, which had ${old.length} bytes.`
     return { output, metadata: { path, existed: old !== undefined, diff: diffOf(file_path, before, after) } }
   }),
 )
 
 /** Replaces text in a file. */
-export const edit: Tool<{ file_path: string; old_string: string; new_string: string; replace_all: boolean }> = effectTool(
-  {
-    name: "Edit",
-    description: "Replaces exact text in a file, and gives the diff. The text must occur once, unless replace_all is set.",
-    inputSchema: z.object({
-      file_path: filePath,
-      old_string: z.string().min(1),
-      new_string: z.string(),
-      replace_all: z.boolean().default(false),
+export const edit: Tool<{ file_path: string; old_string: string; new_string: string; replace_all: boolean }> =
+  effectTool(
+    {
+      name: "Edit",
+      description:
+        "Replaces exact text in a file, and gives the diff. The text must occur once, unless replace_all is set.",
+      inputSchema: z.object({
+        file_path: filePath,
+        old_string: z.string().min(1),
+        new_string: z.string(),
+        replace_all: z.boolean().default(false),
+      }),
+      concern: ({ file_path }, { cwd }) => writeConcern(cwd, file_path),
+    },
+    Effect.fnUntraced(function* ({ file_path, old_string, new_string, replace_all }, { cwd }) {
+      if (old_string === new_string) return yield* refuse("old_string and new_string are the same.")
+      const path = realPathOf(cwd, file_path)
+      const before = editableText(yield* readBytes(path))
+      if (before === undefined) return yield* refuse(`${file_path} is not UTF-8 text, so an edit would damage it.`)
+      const found = findAll(before, old_string)
+      if (found.length === 0)
+        return yield* refuse(`old_string is not in ${file_path}. Read the file, and copy the text exactly.`)
+      if (found.length > 1 && !replace_all) {
+        return yield* refuse(
+          `old_string is in ${file_path} ${found.length} times. Add the text around it, or set replace_all.`,
+        )
+      }
+      const usual = withEndingsOf(before, new_string)
+      const pieces = found.map(
+        ({ start, end }, at) =>
+          before.slice(found[at - 1]?.end ?? 0, start) + withEndingsOf(before.slice(start, end), usual),
+      )
+      const after = pieces.join("") + before.slice(found.at(-1)?.end)
+      yield* replaceFile(path, after)
+      const diff = diffOf(file_path, before, after)
+      return { output: diff, metadata: { path, diff } }
     }),
-    concern: ({ file_path }, { cwd }) => writeConcern(cwd, file_path),
-  },
-  Effect.fnUntraced(function* ({ file_path, old_string, new_string, replace_all }, { cwd }) {
-    if (old_string === new_string) return yield* refuse("old_string and new_string are the same.")
-    const path = realPathOf(cwd, file_path)
-    const before = editableText(yield* readBytes(path))
-    if (before === undefined) return yield* refuse(`${file_path} is not UTF-8 text, so an edit would damage it.`)
-    const found = findAll(before, old_string)
-    if (found.length === 0) return yield* refuse(`old_string is not in ${file_path}. Read the file, and copy the text exactly.`)
-    if (found.length > 1 && !replace_all) {
-      return yield* refuse(`old_string is in ${file_path} ${found.length} times. Add the text around it, or set replace_all.`)
-    }
-    const usual = withEndingsOf(before, new_string)
-    const pieces = found.map(({ start, end }, at) => before.slice(found[at - 1]?.end ?? 0, start) + withEndingsOf(before.slice(start, end), usual))
-    const after = pieces.join("") + before.slice(found.at(-1)?.end)
-    yield* replaceFile(path, after)
-    const diff = diffOf(file_path, before, after)
-    return { output: diff, metadata: { path, diff } }
-  }),
-)
+  )

@@ -1,6 +1,13 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { type FileSystemError, listFolder, makePrivateFolder, readText, removeInside, writeAtomic } from "@drive/process"
+import {
+  type FileSystemError,
+  listFolder,
+  makePrivateFolder,
+  readText,
+  removeInside,
+  writeAtomic,
+} from "@drive/process"
 import * as Effect from "effect/Effect"
 import * as z from "zod"
 import { projectFolder } from "../folders.ts"
@@ -45,7 +52,8 @@ export const memory: Tool<z.infer<typeof memoryInput>> = effectTool(
       "Keeps notes on this project for later conversations, which see their index. Save what the code cannot tell you. " +
       "Saving under a name that exists replaces that note.",
     inputSchema: memoryInput,
-    concern: ({ action }) => (action === "save" || action === "delete" ? { reason: "it changes the saved memories" } : undefined),
+    concern: ({ action }) =>
+      action === "save" || action === "delete" ? { reason: "it changes the saved memories" } : undefined,
   },
   Effect.fnUntraced(function* ({ action, name, type, description, content }, { cwd }) {
     if (action === "list") return { output: (yield* listMemories(cwd)) || "There are no memories." }
@@ -58,7 +66,11 @@ export const memory: Tool<z.infer<typeof memoryInput>> = effectTool(
     else if (content) {
       const summary = (description ?? content).replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed()
       yield* makePrivateFolder(folder)
-      yield* writeAtomic(path, `---\nformat: occ-memory-v1\ntype: ${type}\ndescription: ${summary}\n---\n\n${content}\n`, 0o600)
+      yield* writeAtomic(
+        path,
+        `---\nformat: occ-memory-v1\ntype: ${type}\ndescription: ${summary}\n---\n\n${content}\n`,
+        0o600,
+      )
     } else return yield* refuse("To save a memory, give its content.")
     yield* writeAtomic(join(folder, indexName), `${yield* listMemories(cwd)}\n`, 0o600)
     return { output: `${action === "save" ? "Saved" : "Deleted"} ${name}.` }

@@ -57,7 +57,8 @@ export const glob: Tool<{ pattern: string; path?: string | undefined }> = effect
   },
   Effect.fnUntraced(function* ({ pattern, path = "." }, { cwd, env }) {
     const root = realPathOf(cwd, path)
-    if (statSync(root, { throwIfNoEntry: false })?.isDirectory() !== true) return yield* refuse(`${path} is not a folder.`)
+    if (statSync(root, { throwIfNoEntry: false })?.isDirectory() !== true)
+      return yield* refuse(`${path} is not a folder.`)
     // ripgrep's own globs would bring ignored files back.
     const matches = yield* attempt(async () => (await import("picomatch")).default(shown(root, pattern), { dot: true }))
     const files: Array<{ readonly path: string; readonly time: number }> = []
@@ -96,7 +97,9 @@ export const grep: Tool<z.infer<typeof grepInput>> = effectTool(
   Effect.fnUntraced(function* (input, context) {
     const root = realPathOf(context.cwd, input.path ?? ".")
     const args = [
-      ...(input.files_only ? ["--files-with-matches"] : ["--line-number", "--with-filename", `--context=${input.context}`]),
+      ...(input.files_only
+        ? ["--files-with-matches"]
+        : ["--line-number", "--with-filename", `--context=${input.context}`]),
       ...(input.glob ? [`--glob=${input.glob}`] : []),
       ...(input.ignore_case ? ["--ignore-case"] : []),
       notGit,

@@ -10,7 +10,8 @@ export const readBytes = (path: string): Effect.Effect<Buffer, FileSystemError> 
   tryFile("read", path, () => {
     const stats = fs.statSync(path, { throwIfNoEntry: false })
     if (stats === undefined) throw new Error("there is no such file.")
-    if (!stats.isFile()) throw new Error(stats.isDirectory() ? "it is a folder. Use Glob." : "it is not a regular file.")
+    if (!stats.isFile())
+      throw new Error(stats.isDirectory() ? "it is a folder. Use Glob." : "it is not a regular file.")
     if (stats.size > largestFile) throw new Error(`it is over ${largestFile >> 20} MB. Use Grep or Bash.`)
     return fs.readFileSync(path)
   })
@@ -46,7 +47,10 @@ export function findAll(text: string, wanted: string): ReadonlyArray<{ readonly 
 }
 
 /** Writes a file in one step. One that exists keeps its permissions, and must be writable. */
-export const replaceFile = Effect.fnUntraced(function* (path: string, text: string): Effect.fn.Return<void, FileSystemError> {
+export const replaceFile = Effect.fnUntraced(function* (
+  path: string,
+  text: string,
+): Effect.fn.Return<void, FileSystemError> {
   if (!fs.existsSync(path)) return yield* writeAtomic(path, text)
   const mode = yield* tryFile("write", path, () => {
     fs.accessSync(path, fs.constants.W_OK)
