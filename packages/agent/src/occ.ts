@@ -6,7 +6,8 @@ import { type Flags, readFlags, usage } from "./cli/args.ts"
 import { oneShot, printJson } from "./cli/one-shot.ts"
 import { repl } from "./cli/repl.ts"
 
-const fail = (code: number, { message }: Error): Effect.Effect<number> => Effect.as(Console.error(`occ: ${message}`), code)
+const fail = (code: number, { message }: Error): Effect.Effect<number> =>
+  Effect.as(Console.error(`occ: ${message}`), code)
 
 function main(flags: Flags): Effect.Effect<number> {
   if (flags.help || flags.version) return Effect.as(Console.log(flags.help ? usage : manifest.version), 0)

@@ -59,13 +59,16 @@ export const openApp = Effect.fnUntraced(function* (
   const secrets = secretsOf(config, configs)
   const { servers, tools } = yield* openMcp(configs)
   for (const { name, error } of servers) {
-    if (error !== undefined) display.line(`The MCP server ${name} did not start: ${new Secrets(secrets).redact(error)}`, "yellow")
+    if (error !== undefined)
+      display.line(`The MCP server ${name} did not start: ${new Secrets(secrets).redact(error)}`, "yellow")
   }
   const onPermission = input?.isTerminal
     ? (request: PermissionRequest) => Effect.runPromise(askUser(display, input, request), { signal: request.signal })
     : undefined
   const options = { cwd, provider, history, secrets, onPermission, permissions: config.permissions }
-  const agent = yield* attempt(() => new Agent({ ...options, tools: ["all", ...tools], hooks: shellHooks(config.hooks) }))
+  const agent = yield* attempt(
+    () => new Agent({ ...options, tools: ["all", ...tools], hooks: shellHooks(config.hooks) }),
+  )
   return { agent, cwd, config, servers, sessions, display }
 })
 
@@ -76,7 +79,9 @@ export function follow(
   show: (event: AgentEvent) => void,
 ): Effect.Effect<Outcome, AgentError> {
   const save = Effect.suspend(() => sessions.save(agent.history)).pipe(
-    Effect.catch((error) => Effect.sync(() => display.line(`The conversation is not saved. ${error.message}`, "yellow"))),
+    Effect.catch((error) =>
+      Effect.sync(() => display.line(`The conversation is not saved. ${error.message}`, "yellow")),
+    ),
   )
   let outcome: Outcome = { reason: "interrupted", text: "" }
   return Stream.fromAsyncIterable(events, (cause) => new AgentError({ message: messageOf(cause), cause })).pipe(

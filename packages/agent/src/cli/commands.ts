@@ -12,11 +12,21 @@ interface Command {
   readonly run: (app: App, argument: string) => Effect.Effect<string, Error>
 }
 
-const plain = (run: (app: App, argument: string) => string): Command["run"] => (app, argument) => attempt(() => run(app, argument))
+const plain =
+  (run: (app: App, argument: string) => string): Command["run"] =>
+  (app, argument) =>
+    attempt(() => run(app, argument))
 
 function describeUsage({ agent: { usage } }: App): string {
-  const counts = { input: usage.input, output: usage.output, "read from cache": usage.cacheRead, "written to cache": usage.cacheWrite }
-  return `Tokens: ${Object.entries(counts).map(([kind, count]) => `${count.toLocaleString("en")} ${kind}`).join(", ")}`
+  const counts = {
+    input: usage.input,
+    output: usage.output,
+    "read from cache": usage.cacheRead,
+    "written to cache": usage.cacheWrite,
+  }
+  return `Tokens: ${Object.entries(counts)
+    .map(([kind, count]) => `${count.toLocaleString("en")} ${kind}`)
+    .join(", ")}`
 }
 
 const describeServers = ({ servers }: App): string =>
@@ -49,7 +59,11 @@ const commands: ReadonlyMap<string, Command> = new Map(
     },
     compact: {
       help: "Replace the conversation with a summary",
-      run: (app) => Effect.as(follow(app, app.agent.compact(), (event) => app.display.show(event)), ""),
+      run: (app) =>
+        Effect.as(
+          follow(app, app.agent.compact(), (event) => app.display.show(event)),
+          "",
+        ),
     },
     memory: {
       help: "List the saved memories",
@@ -79,6 +93,10 @@ function help(): string {
 /** Carries out a line: a command, or else a prompt, which may well start with a path. Gives what to print. */
 export function runLine(app: App, line: string): Effect.Effect<string, Error> {
   const [, name, argument = ""] = /^\/([\w-]*)(?:\s+(.*))?$/s.exec(line) ?? []
-  if (name === undefined) return Effect.as(follow(app, app.agent.run(line), (event) => app.display.show(event)), "")
+  if (name === undefined)
+    return Effect.as(
+      follow(app, app.agent.run(line), (event) => app.display.show(event)),
+      "",
+    )
   return commands.get(name)?.run(app, argument) ?? refuse(`There is no command /${name}. See /help.`)
 }

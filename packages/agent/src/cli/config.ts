@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { readConfigFile } from "@drive/opencode/json"
+import { readConfigFile } from "@drive/opencode/config-file"
 import * as Effect from "effect/Effect"
 import * as z from "zod"
 import { AgentError } from "../errors.ts"
@@ -41,7 +41,9 @@ export type Config = z.infer<typeof configSchema> & {
 const check = <A>(schema: z.ZodType<A>, value: unknown, source: string): Effect.Effect<A, AgentError> => {
   const result = schema.safeParse(value)
   if (result.success) return Effect.succeed(result.data)
-  return Effect.fail(new AgentError({ message: `${source}: ${describeIssues(result.error.issues)}`, cause: result.error }))
+  return Effect.fail(
+    new AgentError({ message: `${source}: ${describeIssues(result.error.issues)}`, cause: result.error }),
+  )
 }
 
 const load = <A>(schema: z.ZodType<A>, path: string): Effect.Effect<A, Error> =>
@@ -73,7 +75,9 @@ export const loadConfig = Effect.fnUntraced(function* (flags: Flags): Effect.fn.
 function chooseProvider(config: Config, model: string | undefined): ProviderOptions["type"] {
   if (config.fixedProvider !== undefined) return config.fixedProvider
   if (config.provider !== undefined && model === config.model) return config.provider
-  const usable = (["anthropic", "openai"] as const).filter((type) => config[`${type}ApiKey`] || config[`${type}BaseUrl`])
+  const usable = (["anthropic", "openai"] as const).filter(
+    (type) => config[`${type}ApiKey`] || config[`${type}BaseUrl`],
+  )
   if (model === undefined) return usable[0]
   const suggested = providerOf(model)
   // A gateway can serve any maker's models.
@@ -105,12 +109,15 @@ const mcpSchema = z.strictObject({
 /** Reads the file that `OCC_MCP_CONFIG` names, or else `~/.occ/mcp.json`. */
 export const loadMcpServers: Effect.Effect<ReadonlyArray<McpServer>, Error> = Effect.suspend(() => {
   const named = process.env.OCC_MCP_CONFIG
-  if (named && !existsSync(named)) return new AgentError({ message: `OCC_MCP_CONFIG names ${named}, which does not exist.` })
+  if (named && !existsSync(named))
+    return new AgentError({ message: `OCC_MCP_CONFIG names ${named}, which does not exist.` })
   return Effect.map(load(mcpSchema, named || join(occFolder(), "mcp.json")), ({ servers }) => servers)
 })
 
 /** Every key and token that the settings hold. */
 export const secretsOf = (config: Config, servers: ReadonlyArray<McpServer>): ReadonlyArray<string | undefined> => [
   ...config.fileKeys,
-  ...servers.flatMap(({ env = {} }) => Object.entries(env).flatMap(([name, value]) => (/KEY|TOKEN|SECRET|PASSWORD/i.test(name) ? [value] : []))),
+  ...servers.flatMap(({ env = {} }) =>
+    Object.entries(env).flatMap(([name, value]) => (/KEY|TOKEN|SECRET|PASSWORD/i.test(name) ? [value] : [])),
+  ),
 ]

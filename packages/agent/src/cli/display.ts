@@ -10,11 +10,16 @@ type Style = "dim" | "red" | "green" | "yellow" | "cyan"
 const visible = (text: string): string =>
   text
     .replaceAll("\r\n", "\n")
-    .replace(/[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`)
+    .replace(
+      /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu,
+      (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
+    )
 
 const firstLines = (text: string, count: number): ReadonlyArray<string> => {
   const lines = text.trimEnd().split("\n")
-  const shown = lines.slice(0, count).map((line) => (line.length > 160 ? `${line.slice(0, 160).toWellFormed()}…` : line))
+  const shown = lines
+    .slice(0, count)
+    .map((line) => (line.length > 160 ? `${line.slice(0, 160).toWellFormed()}…` : line))
   return lines.length > count ? [...shown, `… ${lines.length - count} more lines`] : shown
 }
 
@@ -74,7 +79,8 @@ export class Display {
     else if (event.type === "retry") this.line(`${event.message} Trying again in ${event.delayMs / 1000} s.`, "yellow")
     else if (event.type === "compaction") {
       if (event.stage === "failed") this.line(`Could not summarize the conversation. ${event.message}`, "yellow")
-      else this.line(event.stage === "truncated" ? "Shortened old tool results." : "Summarized the conversation.", "dim")
+      else
+        this.line(event.stage === "truncated" ? "Shortened old tool results." : "Summarized the conversation.", "dim")
     } else if (event.type === "done") {
       if (event.reason === "complete") this.endLine()
       else this.line(endings[event.reason], "yellow")
@@ -93,7 +99,8 @@ export class Display {
   private showResult({ name, output, isError }: Extract<AgentEvent, { type: "tool_result" }>, indent: string): void {
     const isDiff = name === "Edit" && !isError
     for (const line of isDiff ? firstLines(output, 32).slice(2) : firstLines(output, isError ? 8 : 3)) {
-      const style = isError || (isDiff && line.startsWith("-")) ? "red" : isDiff && line.startsWith("+") ? "green" : "dim"
+      const style =
+        isError || (isDiff && line.startsWith("-")) ? "red" : isDiff && line.startsWith("+") ? "green" : "dim"
       this.line(indent + line, style)
     }
   }

@@ -15,7 +15,12 @@ export class Input {
   private closed = false
 
   constructor(output: NodeJS.WriteStream) {
-    this.lines = createInterface({ input: process.stdin, output, terminal: process.stdin.isTTY && output.isTTY, prompt: "" })
+    this.lines = createInterface({
+      input: process.stdin,
+      output,
+      terminal: process.stdin.isTTY && output.isTTY,
+      prompt: "",
+    })
     process.stdin.on("keypress", (_: unknown, key?: Key) => {
       if (key?.name === "paste-start" || key?.name === "paste-end") this.pasting = key.name === "paste-start"
     })
@@ -25,7 +30,11 @@ export class Input {
       if (!this.pasting) this.entries.push(this.pasted.splice(0).join("\n"))
       this.changes.notify()
     })
-    this.lines.on("SIGINT", () => this.onInterrupt())
+    this.lines.on("SIGINT", () => {
+      // With no prompt showing, redrawing the line would wipe the model's text.
+      if (this.lines.getPrompt() !== "") this.discardLine()
+      this.onInterrupt()
+    })
     this.lines.on("close", () => {
       this.closed = true
       this.changes.notify()
@@ -55,16 +64,16 @@ export class Input {
     })
   }
 
+  close(): void {
+    this.lines.close()
+  }
+
   /** Drops what has been typed but not entered. */
-  discardLine(): void {
+  private discardLine(): void {
     this.pasted = []
     if (this.closed || !this.isTerminal) return
     this.lines.write(null, { ctrl: true, name: "e" })
     this.lines.write(null, { ctrl: true, name: "u" })
-  }
-
-  close(): void {
-    this.lines.close()
   }
 
   private take(prompt: string, at: number): Effect.Effect<string | undefined> {

@@ -15,10 +15,14 @@ const isNews = (event: AgentEvent): boolean =>
   event.type === "done" || event.type === "retry" || (event.type === "tool_result" && event.isError)
 
 /** Answers one prompt. Standard output gets only the answer, or the events. Gives the exit code. */
-export const oneShot = Effect.fnUntraced(function* (flags: Flags, given: string): Effect.fn.Return<number, Error, Scope.Scope> {
+export const oneShot = Effect.fnUntraced(function* (
+  flags: Flags,
+  given: string,
+): Effect.fn.Return<number, Error, Scope.Scope> {
   const prompt = given === "-" ? yield* Effect.promise(() => text(process.stdin)) : given
   const display = new Display(process.stderr)
-  const input = given !== "-" && process.stdin.isTTY && process.stderr.isTTY ? yield* openInput(process.stderr) : undefined
+  const input =
+    given !== "-" && process.stdin.isTTY && process.stderr.isTTY ? yield* openInput(process.stderr) : undefined
   if (input !== undefined) input.onInterrupt = () => process.kill(process.pid, "SIGINT")
   const app = yield* openApp(flags, display, input)
   let interruptedCode = 130

@@ -14,13 +14,13 @@ export const repl = Effect.fnUntraced(function* (flags: Flags): Effect.fn.Return
   input.onInterrupt = () => process.kill(process.pid, "SIGINT")
   const app = yield* openApp(flags, display, input)
   const { agent } = app
-  input.onInterrupt = () => {
-    agent.interrupt()
-    input.discardLine()
-  }
+  input.onInterrupt = () => agent.interrupt()
   if (input.isTerminal) {
     process.on("SIGINT", input.onInterrupt)
-    display.line(`occ · ${agent.model} · permissions: ${agent.permissionMode} · /help for commands, /exit to quit`, "dim")
+    display.line(
+      `occ · ${agent.model} · permissions: ${agent.permissionMode} · /help for commands, /exit to quit`,
+      "dim",
+    )
     if (flags.continue) display.line(`Continuing a conversation of ${agent.history.messages.length} messages.`, "dim")
   }
   let failed = false

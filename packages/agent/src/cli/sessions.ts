@@ -1,6 +1,15 @@
 import { statSync } from "node:fs"
 import { join } from "node:path"
-import { type FileSystemError, listFolder, makePrivateFolder, messageOf, readText, removeInside, uniqueId, writeAtomic } from "@drive/process"
+import {
+  type FileSystemError,
+  listFolder,
+  makePrivateFolder,
+  messageOf,
+  readText,
+  removeInside,
+  uniqueId,
+  writeAtomic,
+} from "@drive/process"
 import * as Effect from "effect/Effect"
 import { AgentError } from "../errors.ts"
 import { projectFolder } from "../folders.ts"
@@ -27,8 +36,13 @@ export class Sessions {
   continueLatest(): Effect.Effect<History, AgentError | FileSystemError> {
     return Effect.gen({ self: this }, function* () {
       const timeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0
-      const paths = (yield* listFolder(this.folder)).filter((name) => name.endsWith(".json")).map((name) => join(this.folder, name))
-      const path = paths.map((name) => ({ name, time: timeOf(name) })).toSorted((a, b) => a.time - b.time).at(-1)?.name
+      const paths = (yield* listFolder(this.folder))
+        .filter((name) => name.endsWith(".json"))
+        .map((name) => join(this.folder, name))
+      const path = paths
+        .map((name) => ({ name, time: timeOf(name) }))
+        .toSorted((a, b) => a.time - b.time)
+        .at(-1)?.name
       if (path === undefined) {
         return yield* new AgentError({ message: "This folder has no saved conversation. Run occ without --continue." })
       }
@@ -36,7 +50,11 @@ export class Sessions {
       this.continued = path
       return yield* Effect.try({
         try: () => parseHistory(JSON.parse(text)),
-        catch: (cause) => new AgentError({ message: `${path}: ${messageOf(cause)}. Move it away, or run occ without --continue.`, cause }),
+        catch: (cause) =>
+          new AgentError({
+            message: `${path}: ${messageOf(cause)}. Move it away, or run occ without --continue.`,
+            cause,
+          }),
       })
     })
   }
