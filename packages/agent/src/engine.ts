@@ -1,16 +1,12 @@
+import * as errors from "./errors.ts"
+
 export { Agent, query, type RunOptions } from "./agent.ts"
-export { AgentError, ProviderError } from "./errors.ts"
 export type * from "./events.ts"
 export type { History } from "./history.ts"
 export { connectMcp, type Mcp, type McpServer, type McpServerStatus } from "./mcp.ts"
 export type { AssistantMessage, CallResult, Message, Part, ToolCall, Usage } from "./messages.ts"
 export type { AgentOptions, ToolName } from "./options.ts"
-export type {
-  PermissionAnswer,
-  PermissionHandler,
-  PermissionMode,
-  PermissionRequest,
-} from "./permissions/permissions.ts"
+export type { PermissionAnswer, PermissionHandler, PermissionMode, PermissionRequest } from "./permissions/modes.ts"
 export type {
   Effort,
   Provider,
@@ -19,5 +15,15 @@ export type {
   ProviderRequest,
   ToolSpec,
 } from "./providers/provider.ts"
-export type { Hooks, HookVerdict } from "./runtime.ts"
+export type { Hooks, HookVerdict } from "./hooks.ts"
 export type { Concern, JsonSchema, Tool, ToolContext, ToolResult } from "./tool.ts"
+
+// Typed by hand, so that the published declarations need no copy of Effect.
+type ErrorClass<Fields> = abstract new (...args: never) => Error & Fields
+
+/** Thrown when the agent is set up or used wrongly. */
+export const AgentError: ErrorClass<{ readonly _tag: "AgentError" }> = errors.AgentError
+
+/** Thrown when a request to the model has failed for good. */
+export const ProviderError: ErrorClass<{ readonly _tag: "ProviderError"; readonly status?: number | undefined }> =
+  errors.ProviderError

@@ -5,7 +5,8 @@ import * as Semaphore from "effect/Semaphore"
 import { runCall } from "./call.ts"
 import { type CallResult, clip, type ToolCall } from "./messages.ts"
 import type { Turn } from "./runtime.ts"
-import { maxOutput, refuse, type ToolResult } from "./tool.ts"
+import type { ToolResult } from "./tool.ts"
+import { maxOutput, refuse } from "./tool-effects.ts"
 import type { Toolbox } from "./toolbox.ts"
 
 const mostAtOnce = 10

@@ -26,19 +26,20 @@ export interface Mcp {
   close(): Promise<void>
 }
 
-/** Starts servers for as long as the scope lasts. One that fails is reported, and spares the rest. */
-export const openMcp = Effect.fnUntraced(function* (
-  configs: ReadonlyArray<McpServer>,
-): Effect.fn.Return<Omit<Mcp, "close">, never, Scope.Scope> {
-  if (configs.length === 0) return { servers: [], tools: [] }
-  const { startServer } = yield* Effect.promise(() => import("./mcp-client.ts"))
-  const servers = yield* Effect.forEach(configs, startServer, { concurrency: "unbounded" })
-  return { servers, tools: servers.flatMap(({ tools }) => tools) }
-})
-
-/** Starts servers, which run until `close` or the end of this process. One that fails is reported in `servers`. */
+/** Starts servers, which run until `close` or the end of this process. One that fails is reported, and spares the rest. */
 export async function connectMcp(configs: ReadonlyArray<McpServer>): Promise<Mcp> {
   const scope = Scope.makeUnsafe()
-  const mcp = await Effect.runPromise(Scope.provide(openMcp(configs), scope))
-  return { ...mcp, close: () => Effect.runPromise(Scope.close(scope, Exit.void)) }
+  const start = (config: McpServer): Effect.Effect<McpServerStatus, never, Scope.Scope> =>
+    Effect.flatMap(
+      Effect.promise(() => import("./mcp-client.ts")),
+      ({ startServer }) => startServer(config),
+    )
+  const servers = await Effect.runPromise(
+    Scope.provide(Effect.forEach(configs, start, { concurrency: "unbounded" }), scope),
+  )
+  return {
+    servers,
+    tools: servers.flatMap(({ tools }) => tools),
+    close: () => Effect.runPromise(Scope.close(scope, Exit.void)),
+  }
 }

@@ -3,7 +3,8 @@ import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { ProviderError } from "./errors.ts"
 import { addUsage } from "./messages.ts"
-import { type ProviderEvent, type ProviderRequest, toProviderError } from "./providers/provider.ts"
+import { toProviderError } from "./providers/failure.ts"
+import type { ProviderEvent, ProviderRequest } from "./providers/provider.ts"
 import type { Turn } from "./runtime.ts"
 
 /** How a response ended. */

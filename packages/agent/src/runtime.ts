@@ -1,21 +1,11 @@
 import type * as Semaphore from "effect/Semaphore"
 import type { AgentEvent } from "./events.ts"
-import type { Message, ToolCall, Usage } from "./messages.ts"
+import type { Hooks } from "./hooks.ts"
+import type { Message, Usage } from "./messages.ts"
 import type { Permissions } from "./permissions/permissions.ts"
 import type { Provider } from "./providers/provider.ts"
 import type { Secrets } from "./secrets.ts"
-import type { Tool, ToolContext, ToolResult } from "./tool.ts"
-
-/** Code that runs around each call, in every permission mode. A hook that throws fails the call. */
-export interface Hooks {
-  /** Runs before permission is asked. It can refuse the call, or replace its input. */
-  beforeTool?(call: ToolCall, context: ToolContext): HookVerdict | void | Promise<HookVerdict | void>
-  /** Runs after the tool. It can replace the result. */
-  afterTool?(call: ToolCall, result: ToolResult, context: ToolContext): ToolResult | void | Promise<ToolResult | void>
-}
-
-/** What a `beforeTool` hook decided. */
-export type HookVerdict = { readonly deny: string } | { readonly input: unknown }
+import type { Tool } from "./tool.ts"
 
 /** What an agent shares with its subagents. */
 export interface Runtime {

@@ -3,7 +3,8 @@ import * as z from "zod"
 import type { ToolError } from "./errors.ts"
 import { jsonSchemaOf } from "./input-schema.ts"
 import type { ToolSpec } from "./providers/provider.ts"
-import { refuse, type Tool } from "./tool.ts"
+import type { Tool } from "./tool.ts"
+import { refuse } from "./tool-effects.ts"
 
 const wordsOf = (text: string): ReadonlyArray<string> =>
   text

@@ -5,12 +5,12 @@ import * as Stream from "effect/Stream"
 import { Agent } from "../agent.ts"
 import { AgentError } from "../errors.ts"
 import type { AgentEvent, Outcome } from "../events.ts"
-import { type McpServerStatus, openMcp } from "../mcp.ts"
+import { connectMcp, type McpServerStatus } from "../mcp.ts"
 import { resolveCwd } from "../options.ts"
-import type { PermissionAnswer, PermissionRequest } from "../permissions/permissions.ts"
+import type { PermissionAnswer, PermissionRequest } from "../permissions/modes.ts"
 import { resolveConnection } from "../providers/connect.ts"
 import { Secrets } from "../secrets.ts"
-import { attempt } from "../tool.ts"
+import { attempt } from "../tool-effects.ts"
 import type { Flags } from "./args.ts"
 import { type Config, loadConfig, loadMcpServers, providerFor, secretsOf } from "./config.ts"
 import type { Display } from "./display.ts"
@@ -57,7 +57,10 @@ export const openApp = Effect.fnUntraced(function* (
   const history = flags.continue ? yield* sessions.continueLatest() : undefined
   const configs = yield* loadMcpServers
   const secrets = secretsOf(config, configs)
-  const { servers, tools } = yield* openMcp(configs)
+  const { servers, tools } = yield* Effect.acquireRelease(
+    Effect.promise(() => connectMcp(configs)),
+    (mcp) => Effect.promise(() => mcp.close()),
+  )
   for (const { name, error } of servers) {
     if (error !== undefined)
       display.line(`The MCP server ${name} did not start: ${new Secrets(secrets).redact(error)}`, "yellow")

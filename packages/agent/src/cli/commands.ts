@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
-import type { PermissionMode } from "../permissions/permissions.ts"
-import { attempt, refuse } from "../tool.ts"
+import type { PermissionMode } from "../permissions/modes.ts"
+import { attempt, refuse } from "../tool-effects.ts"
 import { listMemories } from "../tools/memory.ts"
 import { type App, follow } from "./app.ts"
 import { providerFor } from "./config.ts"

@@ -2,7 +2,7 @@ import { styleText } from "node:util"
 import type { AgentEvent, EndReason } from "../events.ts"
 import { isRecord } from "../input-schema.ts"
 import type { ToolCall } from "../messages.ts"
-import type { PermissionRequest } from "../permissions/permissions.ts"
+import type { PermissionRequest } from "../permissions/modes.ts"
 
 type Style = "dim" | "red" | "green" | "yellow" | "cyan"
 

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
+import type { Hooks } from "../hooks.ts"
 import type { ToolCall } from "../messages.ts"
-import type { Hooks } from "../runtime.ts"
 import type { ToolContext, ToolResult } from "../tool.ts"
 import { runShell } from "../tools/bash.ts"
 import type { Config } from "./config.ts"

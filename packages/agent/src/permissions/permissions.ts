@@ -1,28 +1,9 @@
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import { AgentError, type ToolError } from "../errors.ts"
-import type { ToolCall } from "../messages.ts"
-import { attempt, type Concern, refuse, type Tool, type ToolContext } from "../tool.ts"
-
-/** The permission modes. */
-export const permissionModes = ["auto", "ask", "bypass"] as const
-
-/** `auto` asks unless a call is proven to only read the project; `ask` also asks for each command; `bypass` never asks. */
-export type PermissionMode = (typeof permissionModes)[number]
-
-/** A call that waits for the user's answer. */
-export interface PermissionRequest extends ToolCall {
-  readonly reason: string
-  readonly parentCallId?: string | undefined
-  /** Aborted if the turn is interrupted first. */
-  readonly signal: AbortSignal
-}
-
-/** `always` also allows later calls of the same kind. Anything but `allow`, `always` or true refuses. */
-export type PermissionAnswer = "allow" | "always" | "deny" | boolean | { readonly deny: string }
-
-/** Asks the user. It gets one request at a time. */
-export type PermissionHandler = (request: PermissionRequest) => PermissionAnswer | Promise<PermissionAnswer>
+import type { Concern, Tool, ToolContext } from "../tool.ts"
+import { attempt, refuse } from "../tool-effects.ts"
+import { type PermissionHandler, type PermissionMode, permissionModes, type PermissionRequest } from "./modes.ts"
 
 function checked(mode: PermissionMode): PermissionMode {
   if (permissionModes.includes(mode)) return mode

@@ -11,7 +11,8 @@ import {
 import * as Effect from "effect/Effect"
 import * as z from "zod"
 import { projectFolder } from "../folders.ts"
-import { effectTool, refuse, type Tool } from "../tool.ts"
+import type { Tool } from "../tool.ts"
+import { effectTool, refuse } from "../tool-effects.ts"
 
 const indexName = "MEMORY.md"
 const folderOf = (cwd: string): string => join(projectFolder(cwd), "memory")
