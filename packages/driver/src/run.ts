@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import type * as Scope from "effect/Scope"
+import type { LiveOptions } from "./backend.ts"
 import { type DriverError, LifecycleError } from "./errors.ts"
 import { reportFailure } from "./evidence.ts"
 import { type Instance, openInstance, primaryTui } from "./instance.ts"
@@ -53,6 +54,7 @@ function makeRun(instance: Instance, options: InstanceOptions<unknown, unknown>,
 /** Creates artifacts, writes the project into them and opens an instance there. Nothing is launched yet. */
 export const openRun = Effect.fnUntraced(function* <E, R>(
   options: InstanceOptions<E, R>,
+  live?: LiveOptions,
 ): Effect.fn.Return<Run, E | DriverError, R | Scope.Scope> {
   const artifacts = yield* newArtifacts
   const retained = options.keepArtifacts === true
@@ -60,7 +62,7 @@ export const openRun = Effect.fnUntraced(function* <E, R>(
   if (!retained)
     yield* Effect.addFinalizer(() => Effect.catch(removeArtifacts(artifacts), ({ message }) => Console.error(message)))
   yield* applyProject(workspace.layout, options)
-  const instance = yield* openInstance(workspace, options)
+  const instance = yield* openInstance(workspace, options, live)
   const { backend } = instance
   yield* Effect.forkScoped(
     Effect.map(workspace.stopped, () =>

@@ -12,6 +12,7 @@ export const pluginEnv = {
   socket: "OPENCODE_DRIVE_LINK",
   tui: "OPENCODE_DRIVE_TUI",
   shellCall: "OPENCODE_DRIVE_SHELL_CALL",
+  holdTimers: "OPENCODE_DRIVE_HOLD_TIMERS",
 } as const
 
 /** The header in which the server half says what a model request is for. */
@@ -118,6 +119,10 @@ export interface TuiApi {
   insert(text: string): boolean
   /** Waits until the TUI has taken a new size. */
   resized(size: { readonly cols: number; readonly rows: number }): void
+  /** Notes the theme that the TUI has now. */
+  markTheme(params: null): void
+  /** Waits until the TUI has another theme than the one noted, and gives what it says went wrong on the way. */
+  themeChanged(params: null): ReadonlyArray<string>
   /** What the TUI is still working on, if anything. With `idle`, that includes seeing that the server is idle. */
   working(params: { readonly idle: boolean }): string | null
 }

@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises"
 import { pluginEnv, protocolVersion, type TuiApi } from "../protocol.ts"
 import { echoBarriers } from "./barrier.ts"
+import { holdTimers } from "./hold-timers.ts"
 import { dial } from "./link.ts"
 import { boxOf, readSnapshot, readState, type Renderer, shownWidgets, type Widget } from "./renderer.ts"
 
@@ -12,6 +13,8 @@ export interface TuiHost {
   hasModel(): boolean
   /** Whether, as far as this TUI has heard, a session is running. */
   isBusy(): boolean
+  /** A value that is replaced whenever a theme is applied. */
+  theme?(): unknown
 }
 
 /** The titles of the toasts that are the TUI's only word of a plugin or theme that did not load. */
@@ -41,11 +44,17 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
   const requests = countRequests()
   const shown = (): Array<Widget> => shownWidgets(renderer.root)
   const find = (target: number): Widget | undefined => shown().find(({ num }) => num === target)
+  const complaints = (): Array<string> =>
+    shown().flatMap(({ plainText = "" }) => (complaint.test(plainText) ? [plainText] : []))
+  const releaseTimers = process.env[pluginEnv.holdTimers] ? holdTimers() : undefined
+  let markedTheme: unknown
   const drive = dial<TuiApi>({
     ready: async ({ model }) => {
       await until(() => renderer.currentFocusedEditor !== null && (!model || host.hasModel()))
-      return shown().flatMap(({ plainText = "" }) => (complaint.test(plainText) ? [plainText] : []))
+      return complaints()
     },
+    markTheme: () => void (markedTheme = host.theme?.()),
+    themeChanged: () => until(() => host.theme?.() !== markedTheme).then(complaints),
     state: () => readState(renderer),
     snapshot: () => readSnapshot(renderer),
     locate: (num) => {
@@ -78,6 +87,7 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
     renderer.keyInput.off("paste", pasted)
     stopEchoing()
     requests.stop()
+    releaseTimers?.()
     drive.socket.destroy()
   }
 }

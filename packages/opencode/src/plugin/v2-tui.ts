@@ -8,7 +8,8 @@ export default {
     connectTui({
       renderer: ctx.renderer as Renderer,
       version: ctx.app.version,
-      capabilities: ["ui.barrier", "ui.state", "ui.focus", "ui.insert", "ui.snapshot"],
+      capabilities: ["ui.barrier", "ui.state", "ui.focus", "ui.insert", "ui.snapshot", "ui.theme"],
+      theme: () => ctx.theme,
       hasModel: () => ctx.ui.model.current() !== undefined,
       isBusy: () => ctx.data.session.list().some(({ id }) => ctx.data.session.status(id) === "running"),
     }),

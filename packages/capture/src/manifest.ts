@@ -1,0 +1,80 @@
+import * as Schema from "effect/Schema"
+
+/** The `format` of a set's manifest. */
+export const manifestFormat = "opencode-drive-capture-set-v1"
+
+/** Sets travel between machines, so a path in one must not lead out of it. */
+const File = Schema.String.check(Schema.isPattern(/^[a-z][\w-]*\/[a-z_][\w.-]*$/))
+const Id = Schema.String.check(Schema.isPattern(/^[a-z0-9][\w.-]*$/i))
+const Tags = Schema.Array(Schema.String)
+
+/** `frame` and `png` are paths from the set's folder. */
+const picture = { frame: File, png: File, cols: Schema.Int, rows: Schema.Int }
+
+const StateEntry = Schema.Struct({
+  id: Id,
+  /** `flow/state`. */
+  address: Schema.String,
+  title: Schema.String,
+  /** The flow's and its own. */
+  tags: Tags,
+  ...picture,
+  /** Equal for two states exactly when they look the same. */
+  hash: Schema.String,
+  /** The cells that masks rewrote. */
+  normalized: Schema.Array(Schema.Struct({ name: Schema.String, x: Schema.Int, y: Schema.Int, width: Schema.Int })),
+})
+
+const FlowEntry = Schema.Struct({
+  id: Id,
+  title: Schema.String,
+  tags: Tags,
+  /** In the order in which they were reached. A flow that failed has those before the failure. */
+  states: Schema.Array(StateEntry),
+  /** The path of an MP4 from the set's folder. */
+  video: Schema.optional(File),
+  error: Schema.optional(
+    Schema.Struct({
+      message: Schema.String,
+      /** The state that it was on its way to. */
+      state: Schema.optional(Schema.String),
+      /** The last screen, unless no TUI started. */
+      screen: Schema.optional(Schema.Struct(picture)),
+    }),
+  ),
+})
+
+const Revision = Schema.Struct({
+  /** As it was asked for, such as `origin/v2`. */
+  name: Schema.String,
+  commit: Schema.String,
+  subject: Schema.String,
+  /** The commit's time, in ISO 8601 and UTC. */
+  time: Schema.String,
+})
+
+/** `manifest.json`: one OpenCode in one theme. */
+export const Manifest = Schema.Struct({
+  format: Schema.Literal(manifestFormat),
+  /** `source--theme`, which is also the name of its folder. */
+  id: Id,
+  /** Shared by the sets of one OpenCode in different themes. */
+  source: Id,
+  /** The OpenCode as people call it, such as `2.2.5` or `origin/v2 (1a2b3c4)`. */
+  label: Schema.String,
+  /** The version that OpenCode reports. */
+  version: Schema.String,
+  /** Present when it was run from a checkout. */
+  revision: Schema.optional(Revision),
+  theme: Schema.String,
+  /** In ISO 8601 and UTC. */
+  capturedAt: Schema.String,
+  /** Each flow that fits this OpenCode, in order. Those that `flows` lacks were left out by `--flow` or `--shard`. */
+  catalog: Schema.Array(Id),
+  flows: Schema.Array(FlowEntry),
+})
+
+export type Manifest = typeof Manifest.Type
+export type FlowEntry = typeof FlowEntry.Type
+export type StateEntry = typeof StateEntry.Type
+export type Revision = typeof Revision.Type

@@ -1,0 +1,102 @@
+import { type Cell, frameCells, frameFromCells } from "./cells.ts"
+import type { TextMatch } from "./find.ts"
+import type { Frame, Span } from "./frame.ts"
+
+/** Text that varies between runs, and the fixed text that takes its place. */
+export interface Mask {
+  readonly name: string
+  /** Tried on each row, trailing blanks included. All of a match is replaced, so put its context in lookarounds. */
+  readonly pattern: RegExp
+  /** Characters of one cell each. They take the style of the match's first cell. */
+  readonly replacement: string
+  /** The edge that stays put when the length changes. The nearest gap on the other side gives or takes the rest. */
+  readonly align?: "left" | "right"
+  /** The only rows to try, from 0, or from -1 for the last. */
+  readonly rows?: ReadonlyArray<number>
+}
+
+/** A run of cells that a mask has rewritten. */
+export interface MaskedCells extends TextMatch {
+  readonly name: string
+}
+
+/** A frame with its variation taken out, and where that was. */
+export interface Normalized {
+  readonly frame: Frame
+  readonly normalized: ReadonlyArray<MaskedCells>
+}
+
+/** A cell that remembers which replacement put it there. */
+type Marked = Span & { readonly by?: { readonly name: string } }
+
+const isBlank = (cell: Span | undefined): boolean => cell?.text === " "
+const widthOf = (cells: ReadonlyArray<Span>): number => cells.reduce((sum, { width }) => sum + width, 0)
+
+/** Makes cells `extra` columns wider, or narrower, at their first gap, so that all beyond it keeps its place. */
+function absorb(cells: ReadonlyArray<Marked>, extra: number, blank: Span): Array<Marked> {
+  const gap = cells.findIndex((cell, index) => isBlank(cell) && isBlank(cells[index - 1]))
+  const at = gap < 0 ? cells.length : gap
+  if (extra >= 0) return cells.toSpliced(at, 0, ...Array.from({ length: extra }, () => cells[at] ?? blank))
+  const rest = [...cells]
+  for (let missing = -extra; missing > 0 && rest.length > 0;) {
+    const [taken] = isBlank(rest[at]) ? rest.splice(at, 1) : rest.splice(-1)
+    missing -= taken?.width ?? 1
+  }
+  return rest
+}
+
+function replace(row: ReadonlyArray<Marked>, from: number, to: number, mask: Mask): Array<Marked> {
+  const { fg, bg, attributes } = row[from] as Marked
+  const blank: Span = { text: " ", fg, bg, attributes, width: 1 }
+  const by = { name: mask.name }
+  const put = Array.from(mask.replacement, (text): Marked => ({ ...blank, text, by }))
+  const extra = widthOf(row.slice(from, to)) - put.length
+  const [before, after] = [row.slice(0, from), row.slice(to)]
+  const cells =
+    mask.align === "right"
+      ? [...absorb(before.toReversed(), extra, blank).toReversed(), ...put, ...after]
+      : [...before, ...put, ...absorb(after, extra, blank)]
+  return cells.slice(0, cells.length - Math.max(0, widthOf(cells) - widthOf(row)))
+}
+
+function applyMask(row: ReadonlyArray<Marked>, mask: Mask): ReadonlyArray<Marked> {
+  const pattern = new RegExp(mask.pattern, `${mask.pattern.flags.replace(/[gy]/g, "")}g`)
+  const cellOfUnit = row.flatMap(({ text }, index) => Array.from({ length: text.length }, () => index))
+  const matches = Array.from(
+    row
+      .map(({ text }) => text)
+      .join("")
+      .matchAll(pattern),
+  ).filter(([text]) => text !== "")
+  // A replacement moves the cells on its loose side, so the matches there go first.
+  const ordered = mask.align === "right" ? matches : matches.toReversed()
+  return ordered.reduce((cells, { index, 0: { length } }) => {
+    const shift = mask.align === "right" ? cells.length - row.length : 0
+    const [from = 0, last = 0] = [cellOfUnit[index], cellOfUnit[index + length - 1]]
+    return replace(cells, from + shift, last + 1 + shift, mask)
+  }, row)
+}
+
+function markedRuns(row: ReadonlyArray<Marked>, y: number): Array<MaskedCells> {
+  const runs = new Map<object, MaskedCells>()
+  let x = 0
+  for (const { by, width } of row) {
+    if (by !== undefined) {
+      const run = runs.get(by) ?? { name: by.name, x, y, width: 0 }
+      runs.set(by, { ...run, width: run.width + width })
+    }
+    x += width
+  }
+  return [...runs.values()]
+}
+
+/** Rewrites what the masks match, keeping the layout and the colours. A hidden cursor, which may be anywhere, goes home. */
+export function normalizeFrame(frame: Frame, masks: ReadonlyArray<Mask>): Normalized {
+  const rows = frameCells(frame).map((cells: ReadonlyArray<Cell>, y) =>
+    masks
+      .filter((mask) => mask.rows?.some((row) => row === y || row === y - frame.rows) ?? true)
+      .reduce<ReadonlyArray<Marked>>(applyMask, cells),
+  )
+  const cursor = frame.cursorVisible === true ? frame.cursor : ([0, 0] as const)
+  return { frame: frameFromCells({ ...frame, cursor }, rows), normalized: rows.flatMap(markedRuns) }
+}
