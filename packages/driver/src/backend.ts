@@ -50,7 +50,7 @@ export interface Backend {
   /** Ends the run. */
   fail(error: BackendError): void
   /** Fails an effect as soon as the run fails. */
-  guard<A, E, R>(effect: Effect.Effect<A, E, R>): Effect.Effect<A, E | BackendError, R>
+  readonly guard: <A, E, R>(effect: Effect.Effect<A, E, R>) => Effect.Effect<A, E | BackendError, R>
 }
 
 /** What the owner of a live instance adds to a program's options. */

@@ -1,5 +1,13 @@
 import type { Socket } from "node:net"
-import { type CallApi, type DriveApi, type Hello, protocolVersion, type ServerApi, type TuiApi } from "@drive/opencode"
+import {
+  type CallApi,
+  type CallRequest,
+  type DriveApi,
+  type Hello,
+  protocolVersion,
+  type ServerApi,
+  type TuiApi,
+} from "@drive/opencode"
 import { type FileSystemError, listenPrivately, Peer, Signal } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
@@ -38,7 +46,7 @@ export const openLink = Effect.fnUntraced(function* (
         changes.notify()
         return tools.set
       },
-      call: (request) =>
+      call: (request: CallRequest) =>
         tools.receive(request, {
           progress: (update) => peer.call("progress", update),
           onHangUp: (listener) => socket.once("close", listener),

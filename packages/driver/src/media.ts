@@ -2,14 +2,15 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { type FileSystemError, tryFile } from "@drive/process"
 import { InputError } from "@drive/terminal"
-import * as Effect from "effect/Effect"
+import type * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import { isName, nameRule } from "./home.ts"
 
 /** Fails unless `name` can be part of a file's name. */
-export const checkName = (what: string, name: string): Effect.Effect<string, InputError> =>
+export const checkName = (what: string, name: string): Result.Result<string, InputError> =>
   isName(name)
-    ? Effect.succeed(name)
-    : Effect.fail(new InputError({ message: `${JSON.stringify(name)} cannot name ${what}. Use ${nameRule}.` }))
+    ? Result.succeed(name)
+    : Result.fail(new InputError({ message: `${JSON.stringify(name)} cannot name ${what}. Use ${nameRule}.` }))
 
 /** The first of `name.ext`, `name-2.ext` and so on that is free in a folder, which is created. */
 export function freePath(folder: string, name: string, extension: string): string {

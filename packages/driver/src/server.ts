@@ -102,7 +102,7 @@ export class ServerSlot {
       const observer: Observer = {
         activity: backend.activity,
         onShell: (pid) => void hold(holdStrayGroup(pid)),
-        onPluginLost: () => void (hasTools(backend) && backend.fail(noPlugin(log))),
+        onPluginLost: () => (hasTools(backend) ? backend.fail(noPlugin(log)) : undefined),
       }
       const loaded = yield* server.listening.pipe(
         Effect.tap((url) => Effect.sync(() => this.route(Number(new URL(url).port)))),

@@ -1,6 +1,6 @@
 import { defaultViewport } from "@drive/frame"
 import { pluginEnv } from "@drive/opencode"
-import { type Command, uniqueId } from "@drive/process"
+import { type Command, Signal, uniqueId } from "@drive/process"
 import { checkViewport, openTerminal } from "@drive/terminal"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -75,6 +75,8 @@ export class TuiSet {
   readonly open = new Map<string, OpenTui>()
   /** The last to have each name, also while it boots and after it has closed. */
   readonly channels = new Map<string, Channel>()
+  /** Notified when one opens. */
+  readonly changes = new Signal()
   readonly recorders: Array<Recorder> = []
   private readonly names = new Set<string>()
   private unnamed = 1
@@ -102,7 +104,7 @@ export class TuiSet {
       this.names.add(name)
       const scope = Scope.forkUnsafe(this.scope)
       const close = Scope.close(scope, Exit.void)
-      const forget = Effect.sync(() => this.names.delete(name) && this.open.delete(name))
+      const forget = Effect.sync(() => this.names.delete(name))
       return Scope.addFinalizer(scope, forget).pipe(
         Effect.andThen(this.start(name, options, close)),
         Scope.provide(scope),
@@ -118,7 +120,7 @@ export class TuiSet {
   ): Effect.Effect<Tui, DriverError, Scope.Scope> {
     const { backend, server } = this
     return Effect.gen({ self: this }, function* () {
-      yield* checkName("a TUI", name)
+      yield* Effect.fromResult(checkName("a TUI", name))
       const viewport = yield* Effect.fromResult(checkViewport(options.viewport ?? defaultViewport))
       const recorder = options.recording ? yield* startRecording(backend.workspace.media, name, viewport) : undefined
       const boot = Effect.flatMap(openChannel(backend, name, { viewport, timeline: recorder?.writer }), (channel) => {
@@ -154,6 +156,8 @@ export class TuiSet {
         close: () => close,
       }
       this.open.set(name, { tui, channel })
+      yield* Effect.addFinalizer(() => Effect.sync(() => this.open.delete(name)))
+      this.changes.notify()
       return tui
     })
   }

@@ -30,13 +30,15 @@ export class ConnectionClosed extends Error {}
  * must start fast.
  */
 export class Peer<Remote extends Api<Remote>, Local extends Api<Local>> {
+  private readonly handlers: Handlers<Local>
   private nextId = 0
-  private readonly pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>()
+  private readonly pending = new Map<number, { resolve: (result: unknown) => void; reject: (error: Error) => void }>()
 
   constructor(
     readonly socket: Socket,
-    private readonly handlers: Handlers<Local>,
+    handlers: Handlers<Local> | ((peer: Peer<Remote, Local>) => Handlers<Local>),
   ) {
+    this.handlers = typeof handlers === "function" ? handlers(this) : handlers
     let cause: unknown
     onMessages(socket, (message) => this.receive(message ?? {}))
     socket.on("error", (error) => (cause = error))
@@ -50,7 +52,7 @@ export class Peer<Remote extends Api<Remote>, Local extends Api<Local>> {
       if (this.socket.destroyed) throw new ConnectionClosed("The connection is closed.")
       const id = this.nextId++
       sendMessage(this.socket, { id, method, params })
-      this.pending.set(id, { resolve, reject })
+      this.pending.set(id, { resolve: resolve as (result: unknown) => void, reject })
     })
   }
 

@@ -72,6 +72,8 @@ export const tryConnect = (path: string): Effect.Effect<Socket | undefined, neve
 /** Waits until a socket has closed. */
 export const awaitClosed = (socket: Socket): Effect.Effect<void> =>
   Effect.callback((resume) => {
-    if (socket.closed) resume(Effect.void)
-    else socket.once("close", () => resume(Effect.void)).resume()
+    const closed = (): void => resume(Effect.void)
+    if (socket.closed) closed()
+    else socket.once("close", closed).resume()
+    return Effect.sync(() => socket.off("close", closed))
   })

@@ -1,6 +1,6 @@
 import { closeSync, openSync, writeFileSync } from "node:fs"
 import { readRecording } from "@drive/terminal/recording-reader"
-import * as Effect from "effect/Effect"
+import type * as Effect from "effect/Effect"
 import type { RenderError } from "./errors.ts"
 import type { ExportOptions } from "./options.ts"
 import type { Plan, PlannedClip } from "./plan.ts"

@@ -53,8 +53,8 @@ function start([program, ...args]: Command, options: PtyOptions, onOutput: (data
   return {
     ...group,
     pid: pty.pid,
-    write: (data) => void (open && pty.write(data)),
-    resize: ({ cols, rows }) => void (open && pty.resize(cols, rows)),
+    write: (data) => (open ? pty.write(data) : undefined),
+    resize: ({ cols, rows }) => (open ? pty.resize(cols, rows) : undefined),
   }
 }
 

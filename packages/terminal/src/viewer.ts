@@ -48,8 +48,8 @@ export const ownViewport = (): Viewport => ({ cols: process.stdout.columns || 80
 export interface TakeOverOptions {
   /** Whether to ask it for mouse, paste and modified-key reports, as OpenCode does. */
   readonly interactive: boolean
-  onInput(data: Buffer): void
-  onResize(size: Viewport): void
+  readonly onInput: (data: Buffer) => void
+  readonly onResize: (size: Viewport) => void
 }
 
 /** Turns this process's own terminal into a viewer's screen, and puts it back as it was with the scope. */

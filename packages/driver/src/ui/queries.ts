@@ -64,7 +64,7 @@ export function makeQueries(channel: Channel): UiQueries {
     state: () => state,
     snapshot: () => snapshot,
     screenshot: Effect.fnUntraced(function* (name = "screenshot", options) {
-      const stem = yield* checkName("a screenshot", name.replace(/\.png$/, ""))
+      const stem = yield* Effect.fromResult(checkName("a screenshot", name.replace(/\.png$/, "")))
       const png = yield* renderPng(yield* read(() => screen.frame()), options)
       return yield* saveMedia(channel.backend.workspace.media, stem, ".png", png)
     }),

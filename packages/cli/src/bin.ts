@@ -1,0 +1,8 @@
+import { isName } from "@drive/driver/home"
+import { send } from "./send.ts"
+
+// `send --name NAME ...` is what agents run hundreds of times, so it loads nothing more than this file.
+const [verb, flag, name = "", ...rest] = process.argv.slice(2)
+const wantsHelp = rest.includes("--help") || rest.includes("-h")
+if (verb === "send" && flag === "--name" && isName(name) && !wantsHelp) void send(name, rest)
+else void import("./main.ts")

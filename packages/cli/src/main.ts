@@ -1,0 +1,39 @@
+import { Command } from "@commander-js/extra-typings"
+import manifest from "../../../package.json" with { type: "json" }
+import { exitCode } from "./exit-codes.ts"
+import { completionVerbs } from "./verbs/completions.ts"
+import { instanceVerbs } from "./verbs/instances.ts"
+import { programVerbs } from "./verbs/programs.ts"
+import { pruneVerbs } from "./verbs/prune.ts"
+import { renderVerbs } from "./verbs/render.ts"
+import { sendVerbs } from "./verbs/send.ts"
+import { startVerbs } from "./verbs/start.ts"
+import { examples, type Verbs } from "./verbs/verb.ts"
+
+const verbs: ReadonlyArray<Verbs> = [
+  startVerbs,
+  sendVerbs,
+  instanceVerbs,
+  pruneVerbs,
+  programVerbs,
+  renderVerbs,
+  completionVerbs,
+]
+
+const program = new Command("opencode-drive")
+  .description(manifest.description)
+  .version(manifest.version)
+  .enablePositionalOptions()
+  .showHelpAfterError("Add --help to see the usage.")
+  .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : exitCode.usage))
+  .addHelpText(
+    "after",
+    `${examples(
+      "opencode-drive start --name demo",
+      `opencode-drive send --name demo --command.ui.submit '{"text":"Hello"}' --command.ui.settle --command.ui.text`,
+      "opencode-drive stop --name demo",
+      "opencode-drive run ./drive.ts",
+    )}\n\nExit status: 1 for a failure, 2 for wrong usage, 3 for no such instance.`,
+  )
+for (const add of verbs) add(program)
+await program.parseAsync()

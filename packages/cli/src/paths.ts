@@ -1,0 +1,14 @@
+import { join } from "node:path"
+import { driveHome } from "@drive/driver/home"
+
+/** The folder of locks, one for each running instance, held by its supervisor. */
+export const locksFolder = (): string => join(driveHome(), "locks")
+
+/** The folder of records, one for each instance that has artifacts. */
+export const recordsFolder = (): string => join(driveHome(), "instances")
+
+/** The folder of supervisors' own output, which only a crash writes to. */
+export const crashLogsFolder = (): string => join(driveHome(), "logs")
+
+export const lockPath = (name: string): string => join(locksFolder(), name)
+export const recordPath = (name: string): string => join(recordsFolder(), `${name}.json`)

@@ -1,0 +1,91 @@
+import { mkdtempSync, readFileSync } from "node:fs"
+import { createRequire } from "node:module"
+import { tmpdir } from "node:os"
+import { dirname, join } from "node:path"
+import { complete, removeInside, tryFile, writeAtomic } from "@drive/process"
+import * as Effect from "effect/Effect"
+import { distFile } from "../dist.ts"
+import { commandError } from "../errors.ts"
+
+/** What a module must export: what `run` takes, or that or a script. */
+export type Wanted = "program" | "program or script"
+
+const here = createRequire(import.meta.url)
+const folderOf = (name: string, from = here): string => dirname(from.resolve(`${name}/package.json`))
+
+/** The compiler itself. The `tsc` of its package is a Node script that would start it. */
+const compiler = (): string =>
+  join(
+    folderOf(
+      `@typescript/typescript-${process.platform}-${process.arch}`,
+      createRequire(here.resolve("typescript/package.json")),
+    ),
+    "lib",
+    "tsc",
+  )
+
+/** A program is checked against the Effect and the Drive that it will run on, whatever is installed beside it. */
+const config = (): object => ({
+  files: ["contract.ts"],
+  compilerOptions: {
+    target: "es2023",
+    lib: ["es2023", "esnext.disposable"],
+    module: "preserve",
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    allowJs: true,
+    allowImportingTsExtensions: true,
+    types: ["node"],
+    typeRoots: [dirname(folderOf("@types/node"))],
+    paths: {
+      effect: [join(folderOf("effect"), "dist/index.d.ts")],
+      "effect/*": ["*.d.ts", "*/index.d.ts"].map((file) => join(folderOf("effect"), "dist", file)),
+      "opencode-drive": [distFile("types/src/index.d.ts")],
+      "opencode-drive/*": [distFile("types/src/*.d.ts")],
+    },
+  },
+})
+
+const contract = (path: string, wanted: Wanted): string => `import type { Effect } from "effect/Effect"
+import type { Script } from "opencode-drive"
+import exported from ${JSON.stringify(path)}
+export const checked: Effect<unknown, unknown, never>${wanted === "program" ? "" : " | Script"} = exported
+`
+
+const promiseGuidance = `Drive has no Promise API: setup, run, handlers and every operation are Effects.
+  Instead of   run: async ({ ui }) => { await ui.submit("Hi") }
+  write        run: ({ ui }) => Effect.gen(function* () { yield* ui.submit("Hi") })
+A handler of llm.serve returns a Stream, such as Stream.make(Llm.text("Hi")). Wrap other promises in Effect.tryPromise.`
+
+function contractAdvice(path: string, wanted: Wanted, diagnostic: string): string {
+  if (/Type 'Script' /.test(diagnostic))
+    return `${path} is a script. Use: opencode-drive start --name NAME --script ${path}`
+  const expected = `an Effect<unknown, unknown, never>, such as OpenCodeDriver.use(...)${wanted === "program" ? "" : ", or defineScript(...)"}`
+  const scope = /'Scope'/.test(diagnostic) ? "\nIt still needs a Scope: wrap it in Effect.scoped." : ""
+  return `The default export of ${path} must be ${expected}.\n${diagnostic.replace(/^.*?error TS\d+: /, "  ")}${scope}`
+}
+
+function report(path: string, wanted: Wanted, printed: string): string {
+  const diagnostics = printed.trim().split(/\n(?=\S)/)
+  const own = diagnostics.filter((diagnostic) => !/^\S*opencode-drive-\w+\/contract\.ts\(/.test(diagnostic))
+  const shown =
+    own.length > 0
+      ? own.map((each) => each.replace(/\((\d+),(\d+)\): /, ":$1:$2: "))
+      : [contractAdvice(path, wanted, diagnostics[0] ?? "")]
+  const promiseStyle = /\b(Promise|AsyncGenerator)</.test(printed) && /\basync\b/.test(readFileSync(path, "utf8"))
+  return [...shown, ...(promiseStyle ? ["", promiseGuidance] : [])].join("\n")
+}
+
+/** Type-checks a module and all that it imports, without running any of it. */
+export const typeCheck = (path: string, wanted: Wanted): Effect.Effect<void, Error> =>
+  Effect.acquireUseRelease(
+    tryFile("create a folder in", tmpdir(), () => mkdtempSync(join(tmpdir(), "opencode-drive-"))),
+    Effect.fnUntraced(function* (folder) {
+      yield* writeAtomic(join(folder, "tsconfig.json"), JSON.stringify(config()))
+      yield* writeAtomic(join(folder, "contract.ts"), contract(path, wanted))
+      const { code, stdout, stderr } = yield* complete([compiler(), "--project", folder, "--pretty", "false"])
+      if (code !== 0) yield* commandError(report(path, wanted, stdout + stderr))
+    }),
+    (folder) => Effect.ignore(removeInside(tmpdir(), folder)),
+  )

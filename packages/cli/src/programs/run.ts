@@ -1,0 +1,18 @@
+// The half of `run` that lies in the bundle with the whole of Effect, which programs import.
+import * as Effect from "effect/Effect"
+import { commandError } from "../errors.ts"
+import { runMain } from "../run-main.ts"
+import { explain } from "./explain.ts"
+import { loadDefault, prepareLoading } from "./load.ts"
+
+prepareLoading()
+
+/** Runs the Effect that a module exports, as the rest of this process. */
+export function runProgram(path: string): void {
+  const main = Effect.flatMap(loadDefault(path), (program) =>
+    Effect.isEffect(program)
+      ? (program as Effect.Effect<unknown, unknown>)
+      : commandError(`The default export of ${path} is not an Effect.`),
+  )
+  runMain(main, explain)
+}

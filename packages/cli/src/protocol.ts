@@ -1,0 +1,92 @@
+import type { Viewport } from "@drive/frame"
+import type { Program } from "@drive/opencode"
+
+/** What `start` asks of a new supervisor. */
+export interface StartRequest {
+  readonly name: string
+  /** Absent when a script is left to choose. */
+  readonly program?: Program
+  readonly viewport?: Viewport
+  readonly theme?: string
+  readonly record: boolean
+  /** A visible instance ends when the command that started it does. */
+  readonly visible: boolean
+  /** An absolute path. */
+  readonly script?: string
+}
+
+/** How the OpenCode of an instance is doing. */
+export interface HostStatus {
+  /** `running` while a script runs. `failed` once it has failed, or the server or the primary TUI has ended. */
+  readonly status: "ready" | "running" | "failed"
+  readonly error?: string
+  readonly opencode: Pick<Program, "version" | "command">
+}
+
+/** One entry of `list`. */
+export interface InstanceInfo extends Partial<Omit<HostStatus, "status">> {
+  readonly name: string
+  readonly status: HostStatus["status"] | "starting" | "stopping" | "unresponsive"
+  /** The supervisor's. */
+  readonly pid: number
+  readonly artifacts?: string
+  readonly visible?: boolean
+}
+
+/** What is left when OpenCode has been ended. */
+export interface Closed {
+  readonly recordings: ReadonlyArray<string>
+  readonly errors: ReadonlyArray<string>
+  /** The artifacts, if a script asked to keep them. */
+  readonly kept?: string
+}
+
+/** What a command prints, and its exit status. */
+export interface Printed {
+  readonly stdout: string
+  readonly stderr: string
+  readonly code: number
+}
+
+/** What a running OpenCode answers, to any client. */
+export interface HostApi {
+  /** Runs the arguments of `send`. */
+  send(params: { readonly args: ReadonlyArray<string>; readonly cwd: string }): Printed
+  /** Shows a TUI to the client until its user quits it, or Drive ends it and another may follow. Fails if it dies. */
+  attach(params: { readonly tui?: string; readonly fit: boolean; readonly size: Viewport }): "quit" | "replaced"
+  /** A viewer's keys and mouse, in base64. */
+  input(data: string): void
+  /** A viewer's new size. */
+  resize(size: Viewport): void
+}
+
+/** What a running OpenCode answers to its supervisor. */
+export interface ControlApi {
+  status(params: null): HostStatus
+  /** Waits until the script has ended or is only waiting for ever. Gives what went wrong, if anything. */
+  finished(params: null): string | null
+  close(params: null): Closed
+}
+
+/** What a supervisor answers. */
+export interface SupervisorApi extends HostApi, Pick<ControlApi, "finished"> {
+  /** Answers once the prompt takes input. */
+  start(request: StartRequest): void
+  restart(params: null): void
+  stop(params: null): Closed
+  info(params: null): InstanceInfo
+}
+
+/** What a client answers. */
+export interface ClientApi {
+  /** Repaints a viewer's screen. */
+  show(ansi: string): void
+  /** What a script printed. */
+  output(params: { readonly stream: "stdout" | "stderr"; readonly text: string }): void
+}
+
+/** The handlers of a client that is no viewer, and prints a script's output as its own. */
+export const plainClient: ClientApi = {
+  show: () => {},
+  output: ({ stream, text }) => void process[stream].write(text),
+}

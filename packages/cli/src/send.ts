@@ -1,0 +1,32 @@
+import { connect } from "node:net"
+import { readHolder } from "@drive/process/holder"
+import { Peer } from "@drive/process/rpc"
+import { exitCode, noInstanceMessage } from "./exit-codes.ts"
+import { lockPath } from "./paths.ts"
+import type { Printed, SupervisorApi } from "./protocol.ts"
+import { print } from "./print.ts"
+
+const failure = (code: number, message: string): Printed => ({ stdout: "", stderr: `${message}\n`, code })
+
+async function forward(name: string, args: ReadonlyArray<string>): Promise<Printed> {
+  const absent = failure(exitCode.noInstance, noInstanceMessage(name))
+  const holder = readHolder(lockPath(name))
+  if (holder === undefined) return absent
+  let connected = false
+  const supervisor = new Peer<SupervisorApi, object>(
+    connect(holder.socket, () => (connected = true)),
+    {},
+  )
+  return supervisor.call("send", { args, cwd: process.cwd() }).catch((error: Error) => {
+    if (!supervisor.socket.destroyed) return failure(exitCode.failure, error.message)
+    return connected ? failure(exitCode.failure, `The instance "${name}" ended before it answered.`) : absent
+  })
+}
+
+/** Hands the arguments of `send` to an instance, prints its reply and exits. The instance does all the checking. */
+export async function send(name: string, args: ReadonlyArray<string>): Promise<never> {
+  const { stdout, stderr, code } = await forward(name, args)
+  print(1, stdout)
+  print(2, stderr)
+  return process.exit(code)
+}

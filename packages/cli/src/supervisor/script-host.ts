@@ -1,0 +1,88 @@
+import type { ManualScriptContext, Script, ScriptContext } from "@drive/driver"
+import { reportFailure } from "@drive/driver/evidence"
+import { type Instance, openInstance } from "@drive/driver/instance"
+import { applyProject } from "@drive/driver/project"
+import { isScript } from "@drive/driver/script"
+import type { Workspace } from "@drive/driver/workspace"
+import { Signal } from "@drive/process"
+import * as Console from "effect/Console"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import type * as Scope from "effect/Scope"
+import { commandError } from "../errors.ts"
+import { explain } from "../programs/explain.ts"
+import { loadDefault } from "../programs/load.ts"
+import { onWaitingForEver } from "../programs/never.ts"
+import type { StartRequest } from "../protocol.ts"
+import { closeInstance, type Host, statusOf, tuiConfigOf } from "./host.ts"
+import { serveInstance } from "./serve.ts"
+
+const loadScript = (path: string): Effect.Effect<Script, unknown> =>
+  Effect.flatMap(loadDefault(path), (value) => {
+    if (isScript(value)) return Effect.succeed(value)
+    const fix = Effect.isEffect(value)
+      ? `It is an Effect, so use: opencode-drive run ${path}`
+      : "Export defineScript({ run }) as its default."
+    return commandError(`${path} is not a script. ${fix}`)
+  })
+
+const launch = Effect.fnUntraced(function* (instance: Instance, script: Script, request: StartRequest) {
+  if (script.launch === "manual") return { ...instance.capabilities, tui: null, ui: null } satisfies ManualScriptContext
+  const tui = yield* instance.launch({
+    viewport: request.viewport ?? script.tui?.viewport,
+    recording: request.record || script.tui?.recording,
+  })
+  return { ...instance.capabilities, tui, ui: tui.ui } satisfies ScriptContext
+})
+
+/** Runs a script's body, plays out its responses, and exports the recordings that it asked for itself. */
+const play = Effect.fnUntraced(function* (instance: Instance, body: () => unknown, exporting: boolean) {
+  const effect = body()
+  if (!Effect.isEffect(effect))
+    return yield* commandError("A script's run must return an Effect. See: opencode-drive check")
+  yield* effect as Effect.Effect<unknown, unknown, Scope.Scope>
+  yield* instance.drain
+  if (exporting) for (const { recording } of instance.tuis.recorders) yield* Console.log(yield* recording.finish())
+})
+
+/** Loads a script as it is now, writes its project, launches OpenCode and starts the script. */
+export const openScriptHost = Effect.fnUntraced(function* (
+  workspace: Workspace,
+  request: StartRequest & { readonly script: string },
+): Effect.fn.Return<Host, unknown, Scope.Scope> {
+  const script = yield* loadScript(request.script)
+  yield* applyProject(workspace.layout, script)
+  const instance = yield* openInstance(workspace, script, { program: request.program, tuiConfig: tuiConfigOf(request) })
+  const context = yield* launch(instance, script, request)
+
+  const changes = new Signal()
+  let outcome: { readonly error: string | null } | undefined
+  const end = (error: string | null): void => {
+    outcome = { error }
+    changes.notify()
+  }
+  const running = yield* play(instance, () => script.run(context as never), !request.record).pipe(
+    (played) => instance.backend.guard(onWaitingForEver(played, () => end(null))),
+    Effect.matchCauseEffect({
+      onSuccess: () => Effect.sync(() => end(null)),
+      onFailure: (cause) => Effect.map(reportFailure(workspace, instance.screens(), cause), () => end(explain(cause))),
+    }),
+    Effect.forkScoped,
+  )
+  const kept = script.keepArtifacts ? workspace.layout.home : undefined
+  return {
+    serve: serveInstance(instance),
+    control: {
+      status: () => {
+        const status = statusOf(instance)
+        if (outcome === undefined) return { ...status, status: "running" }
+        return outcome.error === null ? status : { ...status, status: "failed", error: outcome.error }
+      },
+      finished: () => Effect.runPromise(changes.until(() => outcome)).then(({ error }) => error),
+      close: async () => ({
+        ...(await Effect.runPromise(Effect.andThen(Fiber.interrupt(running), closeInstance(instance)))),
+        kept,
+      }),
+    },
+  }
+})

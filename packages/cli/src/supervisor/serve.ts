@@ -1,0 +1,61 @@
+import { type DriverError, LifecycleError } from "@drive/driver/errors"
+import { type Instance, primaryTui } from "@drive/driver/instance"
+import type { OpenTui } from "@drive/driver/tuis"
+import { openViewer, type Viewer } from "@drive/driver/visible"
+import type { Handlers, Peer } from "@drive/process"
+import * as Effect from "effect/Effect"
+import * as Semaphore from "effect/Semaphore"
+import type { ClientApi, HostApi, Printed } from "../protocol.ts"
+import { printOutcomes, runSteps } from "../table/batch.ts"
+import { parseBatch } from "../table/parse.ts"
+import { answer } from "./answer.ts"
+
+/** The far end of a connection, as its server sees it. */
+export type Client = Pick<Peer<ClientApi, object>, "socket" | "call" | "notify">
+
+/** The TUI of that name, or with none given the primary one, or else the first that is open. */
+const tuiNamed = ({ tuis: { open } }: Instance, name: string | undefined): OpenTui | undefined =>
+  name === undefined ? (open.get(primaryTui) ?? [...open.values()][0]) : open.get(name)
+
+const findTui = (instance: Instance, name: string | undefined): Effect.Effect<OpenTui, DriverError> =>
+  Effect.suspend(() => {
+    const found = tuiNamed(instance, name)
+    if (found !== undefined) return Effect.succeed(found)
+    const open = [...instance.tuis.open.keys()]
+    return new LifecycleError({
+      message: open.length === 0 ? "No TUI is open." : `No TUI is called "${name}". Open: ${open.join(", ")}.`,
+    })
+  })
+
+/** Gives each client of an instance its handlers. */
+export function serveInstance(instance: Instance): (client: Client) => Handlers<HostApi> {
+  const turn = Semaphore.makeUnsafe(1)
+
+  const send = ({ args, cwd }: Parameters<HostApi["send"]>[0]): Effect.Effect<Printed> =>
+    Effect.flatMap(parseBatch(args, cwd), ({ steps, json, tui }) => {
+      const target = { llm: instance.capabilities.llm, tui: Effect.map(findTui(instance, tui), (found) => found.tui) }
+      const run = Effect.map(runSteps(target, steps), (outcomes) => printOutcomes(outcomes, json))
+      // A batch that only looks or waits must not hold up the one whose input it waits for.
+      return steps.some(({ command }) => command.acts) ? turn.withPermit(run) : run
+    }).pipe(Effect.catch(({ message, code }) => Effect.succeed({ stdout: "", stderr: `${message}\n`, code })))
+
+  return (client) => {
+    let viewer: Viewer | undefined
+    const attach = Effect.fnUntraced(function* ({ tui, fit, size }: Parameters<HostApi["attach"]>[0]) {
+      if (tui === undefined) yield* instance.backend.guard(instance.tuis.changes.until(() => tuiNamed(instance, tui)))
+      const found = yield* findTui(instance, tui)
+      const { terminal } = found.channel
+      viewer = yield* openViewer(terminal, { fit, show: (ansi) => Effect.tryPromise(() => client.call("show", ansi)) })
+      viewer.resize(size)
+      const ended = yield* instance.backend.guard(Effect.flip(terminal.ended))
+      if (instance.tuis.open.get(found.tui.name) !== found) return "replaced" as const
+      return ended.status.code === 0 ? ("quit" as const) : yield* ended
+    }, Effect.scoped)
+    return {
+      send: (params) => answer(client.socket, send(params)),
+      attach: (params) => answer(client.socket, attach(params)),
+      input: (data) => viewer?.input(Buffer.from(data, "base64")),
+      resize: (size) => viewer?.resize(size),
+    }
+  }
+}

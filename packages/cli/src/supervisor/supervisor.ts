@@ -1,0 +1,120 @@
+import { existsSync } from "node:fs"
+import { holdWorkspace, newArtifacts, removeArtifacts, type Workspace } from "@drive/driver/workspace"
+import { Signal } from "@drive/process"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import type * as Scope from "effect/Scope"
+import { type CommandError, commandError } from "../errors.ts"
+import type { ClientApi, Closed, InstanceInfo, StartRequest } from "../protocol.ts"
+import { claimName, readRecord, removeRecord, writeRecord } from "../registry.ts"
+import { describeCause } from "../run-main.ts"
+import { type Host, openPlainHost } from "./host.ts"
+import { openRemoteHost } from "./remote-host.ts"
+
+type Phase =
+  | { readonly status: "starting" | "stopping" }
+  | { readonly status: "up"; readonly host: Host }
+  | { readonly status: "failed"; readonly error: string }
+
+/** The life of one named instance: a name, its artifacts, and one run of OpenCode after another until it is stopped. */
+export class Supervisor {
+  readonly changes = new Signal()
+  /** Who hears what a script prints. */
+  readonly listeners = new Set<ClientApi["output"]>()
+  /** Whether OpenCode has ever been ready. */
+  hasStarted = false
+  private phase: Phase = { status: "starting" }
+  private order: "restart" | "stop" | undefined
+  private artifacts: string | undefined
+  private closed: Closed = { recordings: [], errors: [] }
+
+  constructor(readonly request: StartRequest) {}
+
+  /** Asks for a restart or the end. Calls that come later wait for what follows. */
+  ask(order: "restart" | "stop"): void {
+    if (this.order !== "stop") this.order = order
+    this.changes.notify()
+  }
+
+  /** Waits while OpenCode starts or restarts, and gives it. */
+  readonly host: Effect.Effect<Host, CommandError> = Effect.flatten(
+    this.changes.until((): Effect.Effect<Host, CommandError> | undefined => {
+      const { phase, order } = this
+      if (phase.status === "failed" && order !== "restart") return Effect.fail(commandError(phase.error))
+      if (order === "stop") return Effect.fail(commandError(`The instance "${this.request.name}" is stopping.`))
+      return phase.status === "up" && order === undefined ? Effect.succeed(phase.host) : undefined
+    }),
+  )
+
+  /** Waits until a run of OpenCode is over. */
+  replacementOf(host: Host | undefined): Effect.Effect<"replaced"> {
+    return this.changes.until(() => (this.phase.status === "up" && this.phase.host === host ? undefined : "replaced"))
+  }
+
+  async info(): Promise<InstanceInfo> {
+    const { phase, artifacts } = this
+    const { name, visible, program } = this.request
+    const opencode = program && { version: program.version, command: program.command }
+    const state = phase.status === "up" ? await phase.host.control.status(null) : phase
+    return { name, pid: process.pid, artifacts, opencode, visible, ...state }
+  }
+
+  /** Runs until it is stopped, or its first launch fails. By then the name is free and the artifacts are gone. */
+  run(socket: string): Effect.Effect<Closed, Error> {
+    return Effect.gen({ self: this }, function* () {
+      const { name } = this.request
+      yield* claimName(name, socket)
+      const record = yield* readRecord(name)
+      const prepared = record?.prepared === true && existsSync(record.artifacts)
+      const artifacts = (this.artifacts = prepared ? record.artifacts : yield* newArtifacts)
+      const workspace = yield* holdWorkspace(artifacts)
+      yield* Effect.forkScoped(Effect.map(workspace.stopped, () => this.ask("stop")))
+      yield* writeRecord(name, { artifacts, prepared: false })
+      while (this.order !== "stop") yield* Effect.scoped(this.runOnce(workspace))
+      // What the user prepared is theirs until an instance has run in it.
+      if (prepared && !this.hasStarted) yield* writeRecord(name, record)
+      else if (this.closed.kept === undefined) yield* Effect.andThen(removeArtifacts(artifacts), removeRecord(name))
+      return this.phase.status === "failed" && !this.hasStarted ? yield* commandError(this.phase.error) : this.closed
+    }).pipe(Effect.scoped)
+  }
+
+  private enter(phase: Phase): void {
+    this.phase = phase
+    this.hasStarted ||= phase.status === "up"
+    if (phase.status === "failed" && !this.hasStarted) this.order = "stop"
+    this.changes.notify()
+  }
+
+  private open(workspace: Workspace): Effect.Effect<Host, Error, Scope.Scope> {
+    const { script } = this.request
+    if (script === undefined) return openPlainHost(workspace, this.request)
+    return openRemoteHost(workspace, { ...this.request, script }, (printed) =>
+      this.listeners.forEach((listener) => listener(printed)),
+    )
+  }
+
+  private runOnce(workspace: Workspace): Effect.Effect<void, never, Scope.Scope> {
+    return Effect.gen({ self: this }, function* () {
+      this.order = undefined
+      this.enter({ status: "starting" })
+      const opening = yield* this.open(workspace).pipe(
+        Effect.matchCause({
+          onSuccess: (host) => this.enter({ status: "up", host }),
+          onFailure: (cause) => this.enter({ status: "failed", error: describeCause(cause) }),
+        }),
+        Effect.forkChild,
+      )
+      const order = yield* this.changes.until(() => this.order)
+      yield* Fiber.interrupt(opening)
+      const { phase } = this
+      if (phase.status !== "up") return
+      this.enter({ status: order === "stop" ? "stopping" : "starting" })
+      const { recordings, errors, kept } = yield* Effect.promise(async () => phase.host.control.close(null))
+      this.closed = {
+        recordings: [...this.closed.recordings, ...recordings],
+        errors: [...this.closed.errors, ...errors],
+        kept,
+      }
+    })
+  }
+}

@@ -1,0 +1,36 @@
+import type { LlmController, Tui } from "@drive/driver"
+import type { DriverError } from "@drive/driver/errors"
+import type * as Effect from "effect/Effect"
+import type * as Result from "effect/Result"
+import type * as Schema from "effect/Schema"
+
+/** What a command acts on. A script may have no TUI, so `tui` can fail. */
+export interface Target {
+  readonly tui: Effect.Effect<Tui, DriverError>
+  readonly llm: LlmController
+}
+
+/** One row of the table that feeds `send`, its help, and whatever else offers the commands. */
+export interface Command<Params = unknown> {
+  /** As in `--command.NAME`. */
+  readonly name: string
+  readonly summary: string
+  readonly params: Schema.Codec<Params, unknown>
+  /** Parameters to show in help; absent when there are none. */
+  readonly example?: NoInfer<Params>
+  /** Whether it sends input. Batches that do never run at the same time. */
+  readonly acts?: boolean
+  /** Finds what the schema cannot, before anything in the batch runs. */
+  check?(params: Params): Result.Result<unknown, { readonly message: string }>
+  /** Gives text, a JSON value, or nothing for `success`. */
+  run(target: Target, params: Params): Effect.Effect<unknown, DriverError>
+}
+
+/** A command with parameters that have been checked. */
+export interface Step {
+  readonly command: Command
+  readonly params: unknown
+}
+
+/** Types a row by its schema. */
+export const command = <Params>(row: Command<Params>): Command => row as Command

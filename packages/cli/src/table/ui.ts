@@ -1,0 +1,195 @@
+import type { Tui, Ui } from "@drive/driver"
+import { checkName } from "@drive/driver/media"
+import { type DriverError, LifecycleError } from "@drive/driver/errors"
+import { frameFormat } from "@drive/frame"
+import { messageOf } from "@drive/process"
+import { checkViewport, encodeKey, plainText } from "@drive/terminal"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import { type Command, command, type Target } from "./command.ts"
+
+const { optionalKey: optional, Struct, Literals, Int } = Schema
+const none = Struct({})
+const flag = optional(Schema.Boolean)
+const text = Struct({ text: Schema.String })
+const natural = Int.check(Schema.isGreaterThanOrEqualTo(0))
+const timeout = optional(natural.annotate({ description: "Milliseconds" }))
+const direction = Literals(["up", "down", "left", "right"])
+const button = optional(Literals(["left", "middle", "right"]))
+const modifiers = optional(Struct({ ctrl: flag, shift: flag, meta: flag, alt: flag, super: flag, hyper: flag }))
+const query = { text: optional(Schema.NonEmptyString), regex: optional(Schema.NonEmptyString) }
+
+type Query = { readonly text?: string; readonly regex?: string }
+type Problem = Result.Result<unknown, { readonly message: string }>
+
+const patternOf = ({ text: literal, regex = "" }: Query): string | RegExp => literal ?? new RegExp(regex, "m")
+
+const exactlyOne = (params: object, keys: ReadonlyArray<string>): Problem =>
+  keys.filter((key) => key in params).length === 1
+    ? Result.void
+    : Result.fail({ message: `Give exactly one of ${keys.join(", ")}.` })
+
+const checkQuery = (params: Query, keys = ["text", "regex"]): Problem =>
+  Result.andThen(exactlyOne(params, keys), () =>
+    Result.try({ try: () => patternOf(params), catch: (cause) => ({ message: messageOf(cause) }) }),
+  )
+
+const onUi =
+  <Params>(run: (ui: Ui, params: Params) => Effect.Effect<unknown, DriverError>) =>
+  (target: Target, params: Params): Effect.Effect<unknown, DriverError> =>
+    Effect.flatMap(target.tui, ({ ui }) => run(ui, params))
+
+type Row<Params> = Omit<Command<Params>, "run"> & { run(ui: Ui, params: Params): Effect.Effect<unknown, DriverError> }
+
+const look = <Params>(row: Row<Params>): Command =>
+  command({ ...row, run: onUi((ui, params: Params) => row.run(ui, params)) })
+const action = <Params>(row: Row<Params>): Command =>
+  look({ ...row, acts: true, run: (ui, params) => Effect.asVoid(row.run(ui, params)) })
+
+const recordingOf = ({ recording }: Tui): Effect.Effect<NonNullable<Tui["recording"]>, LifecycleError> =>
+  recording === undefined
+    ? Effect.fail(new LifecycleError({ message: "This TUI is not being recorded. Start the instance with --record." }))
+    : Effect.succeed(recording)
+
+/** The commands that act on a TUI or look at it. */
+export const uiCommands: ReadonlyArray<Command> = [
+  action({
+    name: "ui.type",
+    summary: "Type text. A line break does not submit.",
+    params: text,
+    example: { text: "Explain this project" },
+    check: (params) => plainText(params.text),
+    run: (ui, params) => ui.type(params.text),
+  }),
+  action({
+    name: "ui.submit",
+    summary: "Type text and press Enter.",
+    params: text,
+    example: { text: "Explain this project" },
+    check: (params) => plainText(params.text),
+    run: (ui, params) => ui.submit(params.text),
+  }),
+  action({
+    name: "ui.paste",
+    summary: "Paste text.",
+    params: text,
+    example: { text: "one\ntwo" },
+    check: (params) => plainText(params.text),
+    run: (ui, params) => ui.paste(params.text),
+  }),
+  action({
+    name: "ui.press",
+    summary: "Press one character, or a key such as enter, escape, tab, space or pagedown.",
+    params: Struct({ key: Schema.String, modifiers }),
+    example: { key: "p", modifiers: { ctrl: true } },
+    check: ({ key }) => encodeKey(key),
+    run: (ui, params) => ui.press(params.key, params.modifiers),
+  }),
+  action({ name: "ui.enter", summary: "Press Enter.", params: none, run: (ui) => ui.enter() }),
+  action({
+    name: "ui.arrow",
+    summary: "Press an arrow key.",
+    params: Struct({ direction }),
+    example: { direction: "down" },
+    run: (ui, params) => ui.arrow(params.direction),
+  }),
+  action({
+    name: "ui.focus",
+    summary: "Focus the element with this num in ui.state.",
+    params: Struct({ target: natural }),
+    example: { target: 12 },
+    run: (ui, { target }) => ui.focus(target),
+  }),
+  action({
+    name: "ui.click",
+    summary: "Click an element (target), or visible text or regex (nth picks among several). x and y count within it.",
+    params: Struct({
+      target: optional(natural),
+      ...query,
+      nth: optional(Int),
+      x: optional(natural),
+      y: optional(natural),
+      button,
+      timeout,
+    }),
+    example: { text: "Allow once" },
+    check: (params) => checkQuery(params, ["target", "text", "regex"]),
+    run: (ui, params) => ui.click(params.target ?? { text: patternOf(params), nth: params.nth }, params),
+  }),
+  action({
+    name: "ui.mouse",
+    summary: "Use the mouse at a cell, counted from 0,0: click, down, up, move, drag or scroll.",
+    params: Struct({
+      action: Literals(["click", "down", "up", "move", "drag", "scroll"]),
+      x: natural,
+      y: natural,
+      button,
+      direction: optional(direction),
+      modifiers,
+    }),
+    example: { action: "scroll", x: 50, y: 10, direction: "up" },
+    run: (ui, params) => ui.mouse(params),
+  }),
+  action({
+    name: "ui.resize",
+    summary: "Resize the terminal.",
+    params: Struct({ cols: Int, rows: Int }),
+    example: { cols: 120, rows: 40 },
+    check: checkViewport,
+    run: (ui, params) => ui.resize(params),
+  }),
+  look({
+    name: "ui.waitFor",
+    summary: "Wait until text or regex shows, or with absent until it is gone. The timeout is 5000 ms by default.",
+    params: Struct({ ...query, absent: flag, timeout }),
+    example: { text: "Done" },
+    check: (params) => checkQuery(params),
+    run: (ui, params) => ui.waitFor(patternOf(params), params),
+  }),
+  look({
+    name: "ui.settle",
+    summary: "Wait until the model is done and the screen is still. The timeout is 30000 ms by default.",
+    params: Struct({ timeout }),
+    run: (ui, params) => ui.settle(params),
+  }),
+  look({ name: "ui.text", summary: "The screen as plain text.", params: none, run: (ui) => ui.text() }),
+  look({
+    name: "ui.matches",
+    summary: "Whether text or regex is on screen.",
+    params: Struct(query),
+    example: { text: "OpenCode" },
+    check: checkQuery,
+    run: (ui, params) => ui.matches(patternOf(params)),
+  }),
+  look({
+    name: "ui.screenshot",
+    summary: "Save a PNG and give its path.",
+    params: Struct({ name: optional(Schema.String), scale: optional(Literals([1, 2, 3, 4])) }),
+    example: { name: "home" },
+    check: ({ name = "screenshot" }) => checkName("a screenshot", name),
+    run: (ui, params) => ui.screenshot(params.name, params),
+  }),
+  look({
+    name: "ui.capture",
+    summary: "The screen with its colours and cursor, as a frame file.",
+    params: none,
+    run: (ui) => Effect.map(ui.capture(), (frame) => ({ format: frameFormat, ...frame })),
+  }),
+  look({ name: "ui.state", summary: "The focus and the interactive elements.", params: none, run: (ui) => ui.state() }),
+  look({ name: "ui.snapshot", summary: "The semantic nodes.", params: none, run: (ui) => ui.snapshot() }),
+  command({
+    name: "ui.recording.mark",
+    summary: "Show a caption in the video from now on.",
+    params: Struct({ label: Schema.String }),
+    example: { label: "The permission prompt" },
+    run: ({ tui }, { label }) =>
+      Effect.flatMap(Effect.flatMap(tui, recordingOf), (recording) => Effect.asVoid(recording.mark(label))),
+  }),
+  command({
+    name: "ui.recording.finish",
+    summary: "End the recording, export it, and give the MP4's path.",
+    params: none,
+    run: ({ tui }) => Effect.flatMap(Effect.flatMap(tui, recordingOf), (recording) => recording.finish()),
+  }),
+]

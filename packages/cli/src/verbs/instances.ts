@@ -1,0 +1,122 @@
+import { existsSync } from "node:fs"
+import { createFolders, newArtifacts, workspaceAt } from "@drive/driver/workspace"
+import { listenPrivately } from "@drive/process"
+import * as Console from "effect/Console"
+import * as Effect from "effect/Effect"
+import { aimedAt, ask, checkInstanceName, connectTo, inspect, noInstance, runningInstances } from "../client.ts"
+import type { InstanceInfo } from "../protocol.ts"
+import { claimName, readRecord, writeRecord } from "../registry.ts"
+import { runMain } from "../run-main.ts"
+import { awaitScript } from "./start.ts"
+import { reportClosed, stopInstance } from "./stop.ts"
+import { examples, nameOption, type Verbs } from "./verb.ts"
+import { requireTerminal, view, viewerClient } from "./view.ts"
+
+const preparedArtifacts = (name: string): Effect.Effect<string | undefined, Error> =>
+  Effect.map(readRecord(name), (record) =>
+    record?.prepared && existsSync(record.artifacts) ? record.artifacts : undefined,
+  )
+
+const init = Effect.fnUntraced(function* (name: string) {
+  yield* claimName(yield* checkInstanceName(name), yield* listenPrivately((socket) => socket.destroy()))
+  const artifacts = (yield* preparedArtifacts(name)) ?? (yield* newArtifacts)
+  yield* createFolders(workspaceAt(artifacts).layout)
+  yield* writeRecord(name, { artifacts, prepared: true })
+  yield* Console.log(artifacts)
+}, Effect.scoped)
+
+const dir = Effect.fnUntraced(function* (name: string) {
+  const artifacts = (yield* inspect(name))?.artifacts ?? (yield* preparedArtifacts(name))
+  yield* artifacts === undefined ? noInstance(name) : Console.log(artifacts)
+})
+
+const restart = Effect.fnUntraced(function* (name: string, detach: boolean) {
+  const supervisor = yield* connectTo(name)
+  yield* ask(supervisor, "restart", null)
+  if (!detach) yield* awaitScript(supervisor, name)
+  yield* Console.error(`Restarted "${name}".`)
+}, Effect.scoped)
+
+const attach = Effect.fnUntraced(function* (
+  name: string,
+  { tui, interactive = false }: { tui?: string; interactive?: boolean },
+) {
+  const supervisor = yield* connectTo(name, yield* viewerClient)
+  yield* requireTerminal("attach")
+  yield* view(supervisor, { tui, interactive, fit: false })
+}, Effect.scoped)
+
+function table(instances: ReadonlyArray<InstanceInfo>): string {
+  const rows = [
+    ["NAME", "STATUS", "PID", "OPENCODE", "ARTIFACTS"],
+    ...instances.map(({ name, status, pid, opencode, artifacts }) => [
+      name,
+      status,
+      String(pid),
+      opencode?.version ?? "",
+      artifacts ?? "",
+    ]),
+  ]
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0))
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(width(column)))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n")
+}
+
+const list = (json: boolean): Effect.Effect<void, Error> =>
+  Effect.flatMap(runningInstances, (instances) => {
+    if (json) return Console.log(JSON.stringify(instances))
+    return instances.length === 0 ? Console.error("No instance is running.") : Console.log(table(instances))
+  })
+
+const aimed = (name: string | undefined, act: (name: string) => Effect.Effect<unknown, Error>): void =>
+  runMain(Effect.flatMap(aimedAt(name), act))
+
+export const instanceVerbs: Verbs = (program) => {
+  program
+    .command("stop")
+    .description("end an instance, print its recordings' paths, and remove its artifacts; media stay")
+    .addOption(nameOption())
+    .action(({ name }) => aimed(name, (found) => Effect.flatMap(stopInstance(found), reportClosed)))
+  program
+    .command("restart")
+    .description("launch an instance's OpenCode afresh, and run its script as it is now")
+    .addOption(nameOption())
+    .option("--detach", "do not wait for the script to end")
+    .action(({ name, detach = false }) => aimed(name, (found) => restart(found, detach)))
+  program
+    .command("attach")
+    .description("watch an instance in this terminal; Ctrl+] leaves it running")
+    .addOption(nameOption())
+    .option("--interactive", "pass keys and mouse to it")
+    .option("--tui <name>", "a TUI that a script launched")
+    .action(({ name, ...options }) => aimed(name, (found) => attach(found, options)))
+  program
+    .command("list")
+    .description("list the running instances")
+    .option("--json", "print an array of {name, status, pid, artifacts, opencode}")
+    .action(({ json = false }) => runMain(list(json)))
+  program
+    .command("dir")
+    .description("print an instance's artifact folder, which is its home; the project is in files")
+    .addOption(nameOption())
+    .action(({ name }) => aimed(name, dir))
+  program
+    .command("init")
+    .description("create the artifact folder that a later start will use, and print it")
+    .requiredOption("--name <name>", "the instance")
+    .addHelpText(
+      "after",
+      examples(
+        "artifacts=$(opencode-drive init --name demo)",
+        'cp -R ./my-project/. "$artifacts/files/"',
+        "opencode-drive start --name demo",
+      ),
+    )
+    .action(({ name }) => runMain(init(name)))
+}

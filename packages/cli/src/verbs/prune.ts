@@ -1,0 +1,137 @@
+import { existsSync } from "node:fs"
+import { basename, dirname, join } from "node:path"
+import { artifactRoots } from "@drive/driver/artifact-root"
+import { driveHome, mediaRoot } from "@drive/driver/home"
+import { type HolderApi, isRunName, lockOf, removeArtifacts } from "@drive/driver/workspace"
+import {
+  awaitClosed,
+  type Holder,
+  listenPrivately,
+  listFolder,
+  liveHolder,
+  Peer,
+  removeInside,
+  tryConnect,
+  tryLock,
+} from "@drive/process"
+import * as Console from "effect/Console"
+import * as Effect from "effect/Effect"
+import { checkInstanceName, inspect, runningInstances } from "../client.ts"
+import { CommandError, commandError, usageError } from "../errors.ts"
+import { exitCode } from "../exit-codes.ts"
+import { crashLogsFolder, lockPath } from "../paths.ts"
+import { readRecord, recordedNames, removeRecord } from "../registry.ts"
+import { runMain } from "../run-main.ts"
+import { reportClosed, stopInstance } from "./stop.ts"
+import { examples, type Verbs } from "./verb.ts"
+
+/** How long a program has to run its finalizers once it is told to end. */
+const endSeconds = 60
+
+const runsIn = (folder: string): Effect.Effect<ReadonlyArray<string>, Error> =>
+  Effect.map(listFolder(folder), (names) =>
+    [...new Set(names.map((name) => name.replace(/\.lock$/, "")))].filter(isRunName).map((name) => join(folder, name)),
+  )
+
+const allArtifacts = Effect.suspend(() => Effect.map(Effect.forEach(artifactRoots(), runsIn), (found) => found.flat()))
+
+const endHolder = Effect.fnUntraced(function* ({ socket: path, pid }: Holder) {
+  const socket = yield* tryConnect(path)
+  if (socket === undefined) return
+  new Peer<HolderApi, object>(socket, {}).notify("stop", null)
+  yield* Effect.timeoutOrElse(awaitClosed(socket), {
+    duration: endSeconds * 1000,
+    orElse: () => commandError(`Process ${pid} was told to end its run, and has not in ${endSeconds} s.`),
+  })
+}, Effect.scoped)
+
+/** Runs `work` under a lock, unless someone has it. */
+const unlessHeld = (path: string, socket: string, work: Effect.Effect<void, Error>): Effect.Effect<void, Error> =>
+  Effect.scoped(Effect.flatMap(tryLock(path, socket), (other) => (other === undefined ? work : Effect.void)))
+
+const removed = (path: string, removal: Effect.Effect<void, Error>): Effect.Effect<void, Error> =>
+  Effect.andThen(removal, Console.log(path))
+
+const pruneName = (name: string, socket: string): Effect.Effect<void, Error> =>
+  unlessHeld(
+    lockPath(name),
+    socket,
+    Effect.flatMap(readRecord(name), (record) =>
+      Effect.andThen(record ? pruneArtifacts(record.artifacts, socket) : Effect.void, removeRecord(name)),
+    ),
+  )
+
+const pruneArtifacts = (artifacts: string, socket: string): Effect.Effect<void, Error> =>
+  Effect.suspend(() =>
+    existsSync(dirname(artifacts))
+      ? unlessHeld(
+          lockOf(artifacts),
+          socket,
+          Effect.suspend(() => (existsSync(artifacts) ? removed(artifacts, removeArtifacts(artifacts)) : Effect.void)),
+        )
+      : Effect.void,
+  )
+
+const pruneMedia = Effect.gen(function* () {
+  const active = yield* Effect.filter(yield* allArtifacts, (artifacts) =>
+    Effect.map(liveHolder(lockOf(artifacts)), Boolean),
+  )
+  for (const media of yield* runsIn(mediaRoot())) {
+    if (!active.some((artifacts) => basename(artifacts) === basename(media)))
+      yield* removed(media, removeInside(mediaRoot(), media))
+  }
+})
+
+const stop = (name: string): Effect.Effect<void, Error> =>
+  Effect.catch(Effect.flatMap(stopInstance(name), reportClosed), ({ message }) => Console.error(message))
+
+const pruneOne = Effect.fnUntraced(function* (name: string, force: boolean, socket: string) {
+  const running = (yield* inspect(yield* checkInstanceName(name))) !== undefined
+  if (running && !force) return yield* commandError(`"${name}" is running. Stop it, or add --force.`)
+  if (running) yield* stop(name)
+  else if ((yield* readRecord(name)) === undefined) {
+    return yield* new CommandError({
+      message: `There is no instance called "${name}", running or not.`,
+      code: exitCode.noInstance,
+    })
+  }
+  yield* pruneName(name, socket)
+})
+
+const pruneAll = Effect.fnUntraced(function* (force: boolean, socket: string) {
+  if (force) {
+    yield* Effect.forEach(yield* runningInstances, ({ name }) => stop(name), { concurrency: "unbounded" })
+    const holders = yield* Effect.forEach(yield* allArtifacts, (artifacts) => liveHolder(lockOf(artifacts)))
+    yield* Effect.forEach(
+      holders.filter((holder) => holder !== undefined),
+      endHolder,
+      { concurrency: "unbounded" },
+    )
+  }
+  for (const name of yield* recordedNames) yield* pruneName(name, socket)
+  for (const artifacts of yield* allArtifacts) yield* pruneArtifacts(artifacts, socket)
+  if ((yield* runningInstances).length === 0) yield* removeInside(driveHome(), crashLogsFolder())
+})
+
+export const pruneVerbs: Verbs = (program) => {
+  program
+    .command("prune")
+    .description("remove the artifacts of runs and instances that are not active, and print each")
+    .option("--name <name>", "only this instance's")
+    .option("--force", "stop active ones first")
+    .option("--media", "also remove the screenshots and recordings of every run that is not active")
+    .addHelpText(
+      "after",
+      examples("opencode-drive prune", "opencode-drive prune --name demo", "opencode-drive prune --force --media"),
+    )
+    .action(({ name, force = false, media = false }) => {
+      if (name !== undefined && media)
+        return runMain(Effect.fail(usageError("--media is for every run, so it does not go with --name.")))
+      const prune = Effect.gen(function* () {
+        const socket = yield* listenPrivately((client) => client.destroy())
+        yield* name === undefined ? pruneAll(force, socket) : pruneOne(name, force, socket)
+        if (media) yield* pruneMedia
+      })
+      return runMain(Effect.scoped(prune))
+    })
+}

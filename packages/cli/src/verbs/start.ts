@@ -1,0 +1,163 @@
+import { join } from "node:path"
+import { defaultViewport } from "@drive/frame"
+import { findProgram, parseProgramChoice, type ProgramChoice } from "@drive/opencode/program"
+import { logTail } from "@drive/opencode/server"
+import {
+  describeExit,
+  type Handlers,
+  makePrivateFolder,
+  Peer,
+  spawnDetached,
+  tryConnect,
+  uniqueId,
+} from "@drive/process"
+import { checkViewport } from "@drive/terminal/input"
+import { ownViewport } from "@drive/terminal/viewer"
+import * as Console from "effect/Console"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { ask, checkInstanceName, type Connection } from "../client.ts"
+import { distFile } from "../dist.ts"
+import { type CommandError, commandError, usageError } from "../errors.ts"
+import { crashLogsFolder } from "../paths.ts"
+import { type ClientApi, plainClient, type StartRequest, type SupervisorApi } from "../protocol.ts"
+import { runMain } from "../run-main.ts"
+import { reportClosed } from "./stop.ts"
+import { examples, existingFile, numberArgument, type Verbs } from "./verb.ts"
+import { requireTerminal, view, viewerClient } from "./view.ts"
+
+/** The flags of `start`. */
+export interface StartOptions {
+  readonly name?: string
+  readonly opencode?: string
+  /** What follows `--`. */
+  readonly command?: ReadonlyArray<string>
+  readonly cols?: number
+  readonly rows?: number
+  readonly theme?: string
+  readonly record?: boolean
+  readonly visible?: boolean
+  readonly script?: string
+  readonly detach?: boolean
+}
+
+function choiceOf({ opencode, command = [] }: StartOptions): Effect.Effect<ProgramChoice | undefined, CommandError> {
+  if (opencode !== undefined && command.length > 0)
+    return Effect.fail(usageError("Give either --opencode or a command after --, not both."))
+  return Effect.succeed(
+    opencode !== undefined ? parseProgramChoice(opencode) : command.length > 0 ? { command } : undefined,
+  )
+}
+
+const requestOf = Effect.fnUntraced(function* (options: StartOptions): Effect.fn.Return<StartRequest, Error> {
+  const { cols, rows, theme, record = false, visible = false } = options
+  const given = options.name ?? (visible ? `visible-${process.pid}` : undefined)
+  if (given === undefined)
+    return yield* usageError("A headless instance needs a name: opencode-drive start --name demo")
+  const name = yield* checkInstanceName(given)
+  if (visible) yield* requireTerminal("--visible")
+  const base = visible ? ownViewport() : defaultViewport
+  const size = checkViewport({ cols: cols ?? base.cols, rows: rows ?? base.rows })
+  const viewport =
+    (cols ?? rows) === undefined && !visible
+      ? undefined
+      : yield* Effect.mapError(Effect.fromResult(size), ({ message }) => usageError(message))
+  const script = options.script === undefined ? undefined : yield* existingFile(options.script)
+  const choice = yield* choiceOf(options)
+  const program = choice === undefined && script !== undefined ? undefined : yield* findProgram(choice)
+  return { name, program, viewport, theme, record, visible, script }
+})
+
+const spawnSupervisor = Effect.fnUntraced(function* (
+  handlers: Handlers<ClientApi>,
+): Effect.fn.Return<Connection, Error, Scope.Scope> {
+  const log = join(yield* makePrivateFolder(crashLogsFolder()), `${uniqueId()}.log`)
+  const child = yield* spawnDetached([process.execPath, distFile("cli/supervisor.js"), log], { log, ipc: true })
+  yield* Effect.addFinalizer(() => Effect.sync(() => child.connected && child.disconnect()))
+  const path = yield* Effect.callback<string, CommandError>((resume) => {
+    child.once("message", (socket: string) => resume(Effect.succeed(socket)))
+    child.once("exit", (code, signal) =>
+      resume(commandError(`The supervisor ended with ${describeExit({ code, signal })}.${logTail(log)}`)),
+    )
+  })
+  const socket = yield* tryConnect(path)
+  if (socket === undefined) return yield* commandError(`The supervisor ended at once.${logTail(log)}`)
+  return new Peer<SupervisorApi, ClientApi>(socket, handlers)
+})
+
+/** Waits for an instance's script, if it has one, and fails as the script does. */
+export const awaitScript = (supervisor: Connection, name: string): Effect.Effect<void, CommandError> =>
+  Effect.flatMap(ask(supervisor, "finished", null), (error) =>
+    error === null
+      ? Effect.void
+      : commandError(`${error}\nThe instance "${name}" is still up, to look at, restart or stop.`),
+  )
+
+/** Starts an instance under a detached supervisor. Gives its name once it is ready and its script has ended. */
+export const startHeadless = Effect.fnUntraced(function* (
+  options: StartOptions,
+  client: Handlers<ClientApi> = plainClient,
+): Effect.fn.Return<string, Error, Scope.Scope> {
+  const request = yield* requestOf(options)
+  const supervisor = yield* spawnSupervisor(client)
+  yield* ask(supervisor, "start", request)
+  if (request.script !== undefined && !options.detach) yield* awaitScript(supervisor, request.name)
+  return request.name
+}, Effect.scoped)
+
+const startVisible = Effect.fnUntraced(function* (options: StartOptions): Effect.fn.Return<void, Error, Scope.Scope> {
+  const request = yield* requestOf(options)
+  const supervisor = yield* spawnSupervisor(yield* viewerClient)
+  yield* ask(supervisor, "start", request)
+  const viewed = yield* Effect.exit(
+    view(supervisor, { interactive: true, fit: (options.cols ?? options.rows) === undefined }),
+  )
+  // When someone else has stopped the instance, they are the one who is told of its recordings.
+  const last = yield* Effect.option(Effect.all([ask(supervisor, "info", null), ask(supervisor, "stop", null)]))
+  if (last._tag === "Some") yield* reportClosed(last.value[1])
+  yield* viewed
+  const error = last._tag === "Some" && request.script !== undefined ? last.value[0].error : undefined
+  if (error !== undefined && !error.includes("ended with exit code 0")) yield* commandError(error)
+}, Effect.scoped)
+
+export const startVerbs: Verbs = (program) => {
+  program
+    .command("start")
+    .description("start an isolated OpenCode with a simulated model, and return when its prompt takes input")
+    .option("--name <name>", "the name that other commands use; a visible instance needs none")
+    .option(
+      "--opencode <path|version>",
+      "a program, or a release to fetch (default: the one on PATH, else the pinned release)",
+    )
+    .option("--cols <number>", `the terminal's width (default: ${defaultViewport.cols})`, numberArgument)
+    .option("--rows <number>", `the terminal's height (default: ${defaultViewport.rows})`, numberArgument)
+    .option("--theme <name>", "the TUI's theme")
+    .option("--record", "record a video, which stop exports")
+    .option("--visible", "run in this terminal, until you quit OpenCode or press Ctrl+]")
+    .option("--script <file>", "run a script, and return when it has ended; the instance stays up")
+    .option("--detach", "with --script, return as soon as the script has begun")
+    .argument("[command...]", "after --, a command that runs OpenCode")
+    .addHelpText(
+      "after",
+      examples(
+        "opencode-drive start --name demo",
+        "opencode-drive start --name old --opencode 2.1.2 --theme nord --cols 140",
+        "opencode-drive start --name demo --script ./drive.ts",
+        "opencode-drive start --visible -- ./my-opencode --flag",
+      ),
+    )
+    .action((command, flags) => {
+      const options = { ...flags, command }
+      if (command.length > 0 && !process.argv.includes("--")) {
+        return runMain(
+          Effect.fail(usageError(`Unexpected "${command[0]}". A name goes after --name, and a command after --.`)),
+        )
+      }
+      if (flags.visible) return runMain(startVisible(options))
+      return runMain(
+        Effect.flatMap(startHeadless(options), (name) =>
+          Console.error(`Started "${name}". Stop it with: opencode-drive stop --name ${name}`),
+        ),
+      )
+    })
+}

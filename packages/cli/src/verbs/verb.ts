@@ -1,0 +1,30 @@
+import { statSync } from "node:fs"
+import { resolve } from "node:path"
+import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings"
+import * as Effect from "effect/Effect"
+import { type CommandError, usageError } from "../errors.ts"
+
+/** Adds some commands to the program. */
+export type Verbs = (program: Command) => void
+
+/** The `--name` of a command that is aimed at a running instance. */
+export const nameOption = (): Option<"--name <name>"> =>
+  new Option("--name <name>", "the instance; a single visible one needs none")
+
+/** Shell lines for the end of a command's help. */
+export const examples = (...lines: ReadonlyArray<string>): string =>
+  `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`
+
+/** Reads a flag's value as a number that is not negative. */
+export function numberArgument(text: string): number {
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text)
+  throw new InvalidArgumentError("Give a number.")
+}
+
+/** The absolute path of a file that the user named. */
+export const existingFile = (path: string): Effect.Effect<string, CommandError> =>
+  Effect.suspend(() =>
+    statSync(path, { throwIfNoEntry: false })?.isFile()
+      ? Effect.succeed(resolve(path))
+      : usageError(`There is no file ${resolve(path)}.`),
+  )

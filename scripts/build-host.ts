@@ -1,0 +1,62 @@
+import { mkdirSync, writeFileSync } from "node:fs"
+import { dirname, join, relative } from "node:path"
+import type { Plugin } from "esbuild"
+import { bundle, readManifest, root } from "./bundle.ts"
+
+/** `effect`, and each of its folders that has an index, such as `effect/http`. */
+function effectIndexes(): Array<string> {
+  const { exports } = readManifest(join(root, "node_modules/effect"))
+  const indexes = Object.entries(exports).filter(([, file]) => typeof file === "string" && file.endsWith("/index.js"))
+  return indexes.map(([subpath]) => join("effect", subpath))
+}
+
+const entryName = (index: string): string => index.replaceAll("/", "-")
+
+/** Each index takes the core along. Otherwise esbuild would cut the core into a chunk for each set of its users. */
+const withCore: Plugin = {
+  name: "with-core",
+  setup(build) {
+    build.onResolve({ filter: /^index:/ }, ({ path }) => ({ path: path.slice("index:".length), namespace: "index" }))
+    build.onLoad({ filter: /./, namespace: "index" }, ({ path }) => ({
+      contents: `export * as core from "effect"; export * as index from "${path}"`,
+      resolveDir: root,
+    }))
+  },
+}
+
+/** Writes the module that a user's import of `specifier` gets: the members of a namespace in a bundle. */
+function writeFacade(outdir: string, specifier: string, index: string, path: string, namespace: object): void {
+  const file = join(outdir, "modules", `${specifier}.js`)
+  const names = Object.keys(namespace)
+  const source = `import { index } from "${relative(dirname(file), join(outdir, entryName(index)))}.js"
+const { ${names.map((name, at) => `${name}: _${at}`).join(", ")} } = ${path}
+export { ${names.map((name, at) => `_${at} as ${name}`).join(", ")} }
+`
+  mkdirSync(dirname(file), { recursive: true })
+  writeFileSync(file, source)
+}
+
+/**
+ * Bundles Drive with the whole of Effect, for the processes that load users' TypeScript. Effect as installed is some
+ * hundred files, and takes longer to load than a program takes to type-check.
+ */
+export async function buildHost(
+  outdir: string,
+  entries: Readonly<Record<string, string>>,
+  external: ReadonlyArray<string>,
+): Promise<void> {
+  const indexes = effectIndexes()
+  const entryPoints = {
+    ...entries,
+    ...Object.fromEntries(indexes.map((index) => [entryName(index), `index:${index}`])),
+  }
+  await bundle({ entryPoints, outdir, external: [...external], plugins: [withCore] })
+  for (const index of indexes) {
+    const modules = (await import(index)) as Record<string, unknown>
+    writeFacade(outdir, index, index, "index", modules)
+    for (const [name, module] of Object.entries(modules)) {
+      if (typeof module === "object" && module !== null)
+        writeFacade(outdir, `${index}/${name}`, index, `index.${name}`, module)
+    }
+  }
+}

@@ -1,0 +1,51 @@
+// Builds the published package into dist. docs/architecture.md says what each part is for.
+import { readdirSync, rmSync } from "node:fs"
+import { basename, join } from "node:path"
+import { buildHost } from "./build-host.ts"
+import { bundle, bundleBin, copyAssets, readManifest, root } from "./bundle.ts"
+import { emitDeclarations } from "./declarations.ts"
+
+const dist = join(root, "dist")
+const cli = (file: string): string => join(root, "packages/cli/src", file)
+const api = readdirSync(join(root, "src")).map((file) => join(root, "src", file))
+
+/** Users' own Effect must be the library's, so there these stay outside. Drive's commands carry them, to start fast. */
+const sharedWithUsers = ["effect", "@opencode/client"]
+const dependencies = Object.keys(readManifest(root).dependencies ?? {})
+const unbundled = dependencies.filter((name) => !sharedWithUsers.includes(name))
+
+/** No command calls OpenCode's client, which is large. */
+const withoutClient = [...unbundled, "@opencode/client"]
+
+const apiInHost = api.map(
+  (file) => [join("modules/opencode-drive", basename(file, ".ts")).replace(/\/index$/, ""), file] as const,
+)
+const hostEntries = {
+  run: cli("programs/run.ts"),
+  script: cli("supervisor/script-main.ts"),
+  ...Object.fromEntries(apiInHost),
+}
+
+rmSync(dist, { recursive: true, force: true })
+await Promise.all([
+  bundleBin(cli("bin.ts"), join(dist, "bin.cjs"), {
+    plugins: [
+      {
+        name: "main-on-demand",
+        setup: (build) =>
+          build.onResolve({ filter: /^\.\/main\.ts$/ }, () => ({ path: "./cli/main.js", external: true })),
+      },
+    ],
+  }),
+  bundle({ entryPoints: { main: cli("main.ts") }, outdir: join(dist, "cli"), external: withoutClient }),
+  bundle({
+    entryPoints: { supervisor: cli("supervisor/main.ts") },
+    outdir: join(dist, "cli"),
+    external: withoutClient,
+  }),
+  bundle({ entryPoints: [cli("programs/hooks.ts")], outdir: join(dist, "host"), external: unbundled }),
+  buildHost(join(dist, "host"), hostEntries, unbundled),
+  bundle({ entryPoints: api, outdir: join(dist, "lib"), external: dependencies }),
+  emitDeclarations(api, join(dist, "types")),
+])
+copyAssets(dist)

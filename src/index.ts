@@ -1,0 +1,3 @@
+// Re-exported so that a program needs only this package.
+export * as Effect from "effect/Effect"
+export * from "@drive/driver"

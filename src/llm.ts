@@ -1,0 +1,2 @@
+export * from "@drive/llm"
+export * from "@drive/llm/llm"

@@ -1,0 +1,2 @@
+export * from "@drive/render"
+export type { Recording } from "@drive/driver"

@@ -1,0 +1,9 @@
+export { defineScript } from "@drive/driver"
+export type {
+  AutomaticScript,
+  ManualScript,
+  ManualScriptContext,
+  Script,
+  ScriptContext,
+  SetupContext,
+} from "@drive/driver"
