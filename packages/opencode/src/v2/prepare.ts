@@ -13,7 +13,7 @@ import { writeStandInShell } from "../stand-in.ts"
 import { isTabled, serverShape } from "./settings.ts"
 
 /** The config that lies under the project's own. */
-function baseConfig({ model }: Setup): JsonObject {
+export function baseConfig({ model }: Pick<Setup, "model">): JsonObject {
   const { provider, providerName, id, name, limit } = simulatedModel
   return {
     model: `${provider}/${id}`,

@@ -1,0 +1,140 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import type { Readable } from "node:stream"
+import { text } from "node:stream/consumers"
+import { fileURLToPath } from "node:url"
+import { Llm, type Model, serveModel } from "@drive/llm"
+import { findProgram, isolatedEnv, type Layout, layoutOf, pinnedVersion } from "@drive/opencode"
+import { baseConfig } from "@drive/opencode/v2/prepare"
+import { type Command, spawnOwned } from "@drive/process"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+
+const rounds = 7
+const prompt = "What does note.txt say?"
+const note = "The value is 42."
+
+/** An agent that reads one file and answers, from a cold start. */
+interface Contender {
+  readonly name: string
+  readonly command: Command
+  readonly env: Record<string, string>
+  readonly read: (path: string) => Llm.Call
+}
+
+interface Sample {
+  readonly milliseconds: number
+  readonly megabytes: number
+}
+
+const sdkProgram = `import { query } from ${JSON.stringify(import.meta.resolve("@anthropic-ai/claude-agent-sdk"))}
+for await (const message of query({ prompt: process.argv[1], options: { settingSources: [], permissionMode: "default" } })) {
+  if (message.type === "result") console.log(message.result)
+}`
+
+function contenders(opencode: Command, model: Model): ReadonlyArray<Contender> {
+  const occ: Command = [
+    process.execPath,
+    fileURLToPath(new URL("../packages/agent/dist/occ.js", import.meta.url)),
+    "-p",
+    prompt,
+  ]
+  const anthropic = { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: model.apiKey }
+  const read = (file_path: string): Llm.Call => ({ name: "Read", input: { file_path } })
+  return [
+    {
+      name: `opencode run ${pinnedVersion}`,
+      // With a title given, it makes the same two requests as the others.
+      command: [...opencode, "run", "--standalone", "--title", "Bench", prompt],
+      env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(baseConfig({ model })) },
+      read: (path) => ({ name: "read", input: { path } }),
+    },
+    {
+      name: "occ, OpenAI",
+      command: occ,
+      env: { OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: model.apiKey },
+      read,
+    },
+    { name: "occ, Anthropic", command: occ, env: anthropic, read },
+    {
+      name: "Claude Agent SDK",
+      command: [process.execPath, "--input-type=module", "--eval", sdkProgram, prompt],
+      env: { ...anthropic, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
+      read,
+    },
+  ]
+}
+
+/** The peak resident sizes of a process and its descendants, summed, in MB. Linux only. */
+function peakMegabytes(pid: string): number {
+  try {
+    const own = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024
+    return readdirSync(`/proc/${pid}/task`)
+      .flatMap((thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8").match(/\d+/g) ?? [])
+      .reduce((sum, child) => sum + peakMegabytes(child), own)
+  } catch {
+    return 0
+  }
+}
+
+const sample = Effect.fnUntraced(function* (
+  contender: Contender,
+  model: Model,
+  layout: Layout,
+): Effect.fn.Return<Sample, Error, Scope.Scope> {
+  let megabytes = 0
+  yield* model.llm.serve(({ toolResults: [result] }) => {
+    if (result === undefined) return Stream.make(Llm.toolCall(contender.read(join(layout.project, "note.txt"))))
+    // The last request is the latest moment at which every process is surely still there.
+    megabytes = peakMegabytes(String(pid))
+    return Stream.make(Llm.text(result.content.includes(note) ? note : result.content, { delay: 0 }))
+  })
+  const env = { ...isolatedEnv(layout, model.url), ...contender.env }
+  const started = performance.now()
+  const { pid, child, exit } = yield* spawnOwned(contender.command, {
+    cwd: layout.project,
+    env,
+    stdio: ["ignore", "pipe", "ignore"],
+  })
+  const [said] = yield* Effect.all([Effect.promise(() => text(child.stdout as Readable)), exit], { concurrency: 2 })
+  if (!said.includes(note)) return yield* Effect.fail(new Error(`${contender.name} answered: ${said}`))
+  return { milliseconds: performance.now() - started, megabytes }
+}, Effect.scoped)
+
+const scratch: Effect.Effect<Layout, never, Scope.Scope> = Effect.acquireRelease(
+  Effect.sync(() => {
+    const layout = layoutOf(realpathSync(mkdtempSync(join(tmpdir(), "occ-bench-"))))
+    for (const folder of [layout.project, layout.tmp, layout.drive]) mkdirSync(folder)
+    writeFileSync(join(layout.project, "note.txt"), `${note}\n`)
+    return layout
+  }),
+  ({ home }) => Effect.sync(() => rmSync(home, { recursive: true })),
+)
+
+const median = (values: ReadonlyArray<number>): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN
+
+const main = Effect.gen(function* () {
+  const { command } = yield* findProgram({ version: pinnedVersion })
+  const model = yield* serveModel()
+  const layout = yield* scratch
+  const all = contenders(command, model)
+  const round = Effect.forEach(all, (contender) => sample(contender, model, layout))
+  // The first round fills the disk cache and each program's home folder.
+  yield* round
+  const samples = yield* Effect.replicateEffect(round, rounds)
+  const of = (at: number, field: keyof Sample): number => median(samples.map((row) => row[at]?.[field] ?? NaN))
+  console.log(`A one-tool turn from a cold start, median of ${rounds}. Targets for occ: 2x faster, half the memory.`)
+  console.table(
+    all.map(({ name }, at) => ({
+      agent: name,
+      ms: Math.round(of(at, "milliseconds")),
+      "times faster": Number((of(0, "milliseconds") / of(at, "milliseconds")).toFixed(2)),
+      MB: Math.round(of(at, "megabytes")),
+      "share of the memory": Number((of(at, "megabytes") / of(0, "megabytes")).toFixed(2)),
+    })),
+  )
+})
+
+await Effect.runPromise(Effect.scoped(main))
