@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
 import manifest from "../package.json" with { type: "json" }
@@ -18,6 +19,9 @@ function main(flags: Flags): Effect.Effect<number> {
     }),
   )
 }
+
+// Node's fetch parses HTTP in WebAssembly. Optimizing that costs more than it saves, and exiting waits for it.
+setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering")
 
 // A reader such as `head` may close the pipe. The status is the one that SIGPIPE would give.
 process.stdout.on("error", () => process.exit(141))
