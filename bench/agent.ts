@@ -1,16 +1,17 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs"
-import { tmpdir } from "node:os"
+import { mkdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import type { Readable } from "node:stream"
 import { text } from "node:stream/consumers"
 import { fileURLToPath } from "node:url"
 import { Llm, type Model, serveModel } from "@drive/llm"
-import { findProgram, isolatedEnv, type Layout, layoutOf, pinnedVersion } from "@drive/opencode"
+import { fetchRelease, isolatedEnv, type Layout, layoutOf, pinnedVersion } from "@drive/opencode"
 import { baseConfig } from "@drive/opencode/v2/prepare"
 import { type Command, spawnOwned } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
+import { median, scratch, show, showRatio } from "./harness.ts"
+import { peakMegabytes } from "./support/memory.ts"
 
 const rounds = 7
 const prompt = "What does note.txt say?"
@@ -67,18 +68,6 @@ function contenders(opencode: Command, model: Model): ReadonlyArray<Contender> {
   ]
 }
 
-/** The peak resident sizes of a process and its descendants, summed, in MB. Linux only. */
-function peakMegabytes(pid: string): number {
-  try {
-    const own = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024
-    return readdirSync(`/proc/${pid}/task`)
-      .flatMap((thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8").match(/\d+/g) ?? [])
-      .reduce((sum, child) => sum + peakMegabytes(child), own)
-  } catch {
-    return 0
-  }
-}
-
 const sample = Effect.fnUntraced(function* (
   contender: Contender,
   model: Model,
@@ -103,38 +92,25 @@ const sample = Effect.fnUntraced(function* (
   return { milliseconds: performance.now() - started, megabytes }
 }, Effect.scoped)
 
-const scratch: Effect.Effect<Layout, never, Scope.Scope> = Effect.acquireRelease(
-  Effect.sync(() => {
-    const layout = layoutOf(realpathSync(mkdtempSync(join(tmpdir(), "occ-bench-"))))
-    for (const folder of [layout.project, layout.tmp, layout.drive]) mkdirSync(folder)
-    writeFileSync(join(layout.project, "note.txt"), `${note}\n`)
-    return layout
-  }),
-  ({ home }) => Effect.sync(() => rmSync(home, { recursive: true })),
-)
-
-const median = (values: ReadonlyArray<number>): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN
-
 const main = Effect.gen(function* () {
-  const { command } = yield* findProgram({ version: pinnedVersion })
+  const program = yield* fetchRelease(pinnedVersion)
   const model = yield* serveModel()
-  const layout = yield* scratch
-  const all = contenders(command, model)
+  const layout = layoutOf(join(scratch, "agent"))
+  for (const folder of Object.values(layout)) mkdirSync(folder, { recursive: true })
+  writeFileSync(join(layout.project, "note.txt"), `${note}\n`)
+  const all = contenders([program], model)
   const round = Effect.forEach(all, (contender) => sample(contender, model, layout))
   // The first round fills the disk cache and each program's home folder.
   yield* round
   const samples = yield* Effect.replicateEffect(round, rounds)
   const of = (at: number, field: keyof Sample): number => median(samples.map((row) => row[at]?.[field] ?? NaN))
-  console.log(`A one-tool turn from a cold start, median of ${rounds}. Targets for occ: 2x faster, half the memory.`)
-  console.table(
-    all.map(({ name }, at) => ({
-      agent: name,
-      ms: Math.round(of(at, "milliseconds")),
-      "times faster": Number((of(0, "milliseconds") / of(at, "milliseconds")).toFixed(2)),
-      MB: Math.round(of(at, "megabytes")),
-      "share of the memory": Number((of(at, "megabytes") / of(0, "megabytes")).toFixed(2)),
-    })),
-  )
+  for (const [at, { name }] of all.entries()) {
+    const isOurs = name.startsWith("occ")
+    show(`${name}: a one-tool turn from a cold start`, of(at, "milliseconds"))
+    if (at > 0) showRatio("faster than opencode run", of(0, "milliseconds") / of(at, "milliseconds"), isOurs ? { atLeast: 2 } : undefined)
+    show(`${name}: peak memory of all its processes`, of(at, "megabytes"), "MB")
+    if (at > 0) showRatio("of opencode run's", of(at, "megabytes") / of(0, "megabytes"), isOurs ? { atMost: 0.5 } : undefined)
+  }
 })
 
 await Effect.runPromise(Effect.scoped(main))

@@ -3,7 +3,7 @@ import type { ToolError } from "./errors.ts"
 import { parseInput } from "./input-schema.ts"
 import type { ToolCall } from "./messages.ts"
 import type { Turn } from "./runtime.ts"
-import type { Tool, ToolContext, ToolResult } from "./tool.ts"
+import type { Tool, ToolContext, ToolResult } from "./types.ts"
 import { attempt, refuse } from "./tool-effects.ts"
 
 /** How long an interrupted tool has to stop before the turn goes on without it. */

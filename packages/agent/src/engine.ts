@@ -16,7 +16,7 @@ export type {
   ToolSpec,
 } from "./providers/provider.ts"
 export type { Hooks, HookVerdict } from "./hooks.ts"
-export type { Concern, JsonSchema, Tool, ToolContext, ToolResult } from "./tool.ts"
+export type { Concern, JsonSchema, Tool, ToolContext, ToolResult } from "./types.ts"
 
 // Typed by hand, so that the published declarations need no copy of Effect.
 type ErrorClass<Fields> = abstract new (...args: never) => Error & Fields

@@ -5,7 +5,7 @@ import * as Semaphore from "effect/Semaphore"
 import { runCall } from "./call.ts"
 import { type CallResult, clip, type ToolCall } from "./messages.ts"
 import type { Turn } from "./runtime.ts"
-import type { ToolResult } from "./tool.ts"
+import type { ToolResult } from "./types.ts"
 import { maxOutput, refuse } from "./tool-effects.ts"
 import type { Toolbox } from "./toolbox.ts"
 

@@ -1,5 +1,5 @@
 import type { ToolCall } from "./messages.ts"
-import type { ToolContext, ToolResult } from "./tool.ts"
+import type { ToolContext, ToolResult } from "./types.ts"
 
 /** Code that runs around each call, in every permission mode. A hook that throws fails the call. */
 export interface Hooks {

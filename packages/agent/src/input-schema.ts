@@ -2,7 +2,7 @@ import type { AnyObjectSchema } from "@modelcontextprotocol/sdk/server/zod-compa
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec"
 import * as Effect from "effect/Effect"
 import type { ToolError } from "./errors.ts"
-import type { JsonSchema, Tool } from "./tool.ts"
+import type { JsonSchema, Tool } from "./types.ts"
 import { attempt, refuse } from "./tool-effects.ts"
 
 type Standard = StandardSchemaV1.Props & Partial<StandardJSONSchemaV1.Props>

@@ -6,7 +6,7 @@ import type { Outcome } from "./events.ts"
 import { withRetries } from "./response.ts"
 import { emptyConversation, type Turn } from "./runtime.ts"
 import { step } from "./step.ts"
-import type { Tool } from "./tool.ts"
+import type { Tool } from "./types.ts"
 import { effectTool } from "./tool-effects.ts"
 import { Toolbox } from "./toolbox.ts"
 

@@ -12,7 +12,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import manifest from "../package.json" with { type: "json" }
 import type { McpServer, McpServerStatus } from "./mcp.ts"
-import type { Tool } from "./tool.ts"
+import type { Tool } from "./types.ts"
 import { attempt, refuse } from "./tool-effects.ts"
 
 const startTimeoutMs = 60_000

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
-import type { Tool } from "./tool.ts"
+import type { Tool } from "./types.ts"
 
 /** An MCP server that speaks on its standard streams. Of this process's environment it gets only the likes of PATH and HOME. */
 export interface McpServer {

@@ -6,7 +6,7 @@ import * as Effect from "effect/Effect"
 import { occFolder } from "./folders.ts"
 import { clip } from "./messages.ts"
 import { realPathOf } from "./permissions/paths.ts"
-import type { ToolContext } from "./tool.ts"
+import type { ToolContext } from "./types.ts"
 import { listMemories } from "./tools/memory.ts"
 
 type Place = Pick<ToolContext, "cwd" | "env">

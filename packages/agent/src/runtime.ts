@@ -5,7 +5,7 @@ import type { Message, Usage } from "./messages.ts"
 import type { Permissions } from "./permissions/permissions.ts"
 import type { Provider } from "./providers/provider.ts"
 import type { Secrets } from "./secrets.ts"
-import type { Tool } from "./tool.ts"
+import type { Tool } from "./types.ts"
 
 /** What an agent shares with its subagents. */
 export interface Runtime {

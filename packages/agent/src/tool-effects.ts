@@ -2,7 +2,7 @@ import { messageOf } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { ToolError } from "./errors.ts"
-import type { Tool, ToolContext, ToolResult } from "./tool.ts"
+import type { Tool, ToolContext, ToolResult } from "./types.ts"
 
 /** The most characters of a result that the model sees. */
 export const maxOutput = 30_000

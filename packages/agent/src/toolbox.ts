@@ -3,7 +3,7 @@ import * as z from "zod"
 import type { ToolError } from "./errors.ts"
 import { jsonSchemaOf } from "./input-schema.ts"
 import type { ToolSpec } from "./providers/provider.ts"
-import type { Tool } from "./tool.ts"
+import type { Tool } from "./types.ts"
 import { refuse } from "./tool-effects.ts"
 
 const wordsOf = (text: string): ReadonlyArray<string> =>

@@ -4,24 +4,17 @@ import { join } from "node:path"
 import { fileURLToPath } from "node:url"
 import { Llm } from "@drive/llm"
 import { openTerminal } from "@drive/terminal"
-import { afterAll, beforeAll, expect, onTestFailed, test } from "vitest"
-import { bundle } from "../scripts/bundle.ts"
+import { expect, onTestFailed, test } from "vitest"
 import { filesystemServer } from "./mcp-server.ts"
 import { acquire, call, run, world, writeFiles } from "./support.ts"
 
-const built = fileURLToPath(new URL(`../node_modules/.cache/occ-${process.pid}`, import.meta.url))
-beforeAll(async () => {
-  await bundle(built)
-  writeFiles(built, { "package.json": '{"type":"module"}' })
-})
-afterAll(() => fs.rmSync(built, { recursive: true }))
+const program = fileURLToPath(new URL("../dist/occ.js", import.meta.url))
 
 async function start(files) {
   const place = await world(files)
   const { cwd, home, url, apiKey } = place
   const bare = { PATH: process.env.PATH, HOME: home, TERM: "xterm-256color" }
   const anthropic = { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: apiKey }
-  const program = join(built, "occ.js")
   const occ = (args, env = anthropic, stdin = "") => {
     let child
     const ended = new Promise((resolve) => {

@@ -30,7 +30,7 @@ test("the tarball installs alone, with its command, its examples and its types",
     "typed.ts": typed,
     "tsconfig.json": tsconfig,
   })
-  await run(output(["npm", "pack", "--pack-destination", home], { cwd: source }))
+  await run(output(["npm", "pack", "--ignore-scripts", "--pack-destination", home], { cwd: source }))
   const tarball = join(
     home,
     readdirSync(home).find((name) => name.endsWith(".tgz")),

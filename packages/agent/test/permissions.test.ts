@@ -23,8 +23,8 @@ const unasked = [
 ]
 
 const asked = [
-  ...["ls; touch x", "ls && touch x", "ls || touch x", "ls\ntouch x", "ls | tee x", "ls &", "(touch x)", "f() { ls; }"],
-  ...[
+  ["ls; touch x", "ls && touch x", "ls || touch x", "ls\ntouch x", "ls | tee x", "ls &", "(touch x)", "f() { ls; }"],
+  [
     "echo $(touch x)",
     "echo `touch x`",
     'echo "$(touch x)"',
@@ -33,7 +33,7 @@ const asked = [
     "echo $((1))",
     "echo $'a'",
   ],
-  ...[
+  [
     "ls > x",
     "ls >> x",
     "> x ls",
@@ -45,7 +45,7 @@ const asked = [
     "cat {a,b}",
     "cat ~/x",
   ],
-  ...[
+  [
     "sort -o x a.txt",
     "sort -ro x a.txt",
     "sort '--output=x' a.txt",
@@ -53,7 +53,7 @@ const asked = [
     "find . -fprint x",
     "tail -f a.txt",
   ],
-  ...[
+  [
     "find . -exec touch x ';'",
     "rg --pre touch a",
     "git diff --output=x",
@@ -61,7 +61,7 @@ const asked = [
     "git branch new",
     "git commit",
   ],
-  ...[
+  [
     "cat ../outside/c.txt",
     "cat link/c.txt",
     "cat link/../outside/c.txt",
@@ -69,8 +69,8 @@ const asked = [
     "ls ..",
     "grep -R a .",
   ],
-  ...["grep -f../outside/c.txt a.txt", "./ls", "'git status'", "env ls", "sed -i s/a/b/ a.txt", "ls 'open", "", "ls\r"],
-]
+  ["grep -f../outside/c.txt a.txt", "./ls", "'git status'", "env ls", "sed -i s/a/b/ a.txt", "ls 'open", "", "ls\r"],
+].flat()
 
 test("a command runs unasked only if it is proven to read the project", async () => {
   const { cwd } = await world(files)

@@ -11,7 +11,7 @@ import { Agent } from "../src/engine.ts"
 
 export const run = Effect.runPromise
 export const providers = ["anthropic", "openai"]
-export const call = (name, input = {}, id = undefined) => Llm.toolCall({ name, input, id })
+export const call = (name, input = {}, id) => Llm.toolCall({ name, input, id })
 export const ofType = (events, type) => events.filter((event) => event.type === type)
 
 /** Acquires something until the end of the test. */
@@ -48,11 +48,11 @@ export async function world(files = {}) {
   }
 }
 
-export async function collect(events, onEvent = () => {}) {
+export async function collect(events, onEvent) {
   const seen = []
   for await (const event of events) {
     seen.push(event)
-    await onEvent(event)
+    onEvent?.(event)
   }
   return seen
 }
@@ -65,7 +65,7 @@ export async function setup({ type = "anthropic", files, provider, ...options } 
   const baseUrl = type === "openai" ? `${place.url}/v1` : place.url
   const all = { provider: { type, model: "m", baseUrl, apiKey: place.apiKey, ...provider }, cwd: place.cwd, ...options }
   const agent = new Agent(all)
-  const turn = (prompt = "Go", onEvent = undefined) => collect(agent.run(prompt), onEvent)
+  const turn = (prompt = "Go", onEvent) => collect(agent.run(prompt), onEvent)
   /** Has the model make calls in one response, and gives their results in the same order. */
   const use = async (...calls) => {
     await place.queue(...calls)

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Hooks } from "../hooks.ts"
 import type { ToolCall } from "../messages.ts"
-import type { ToolContext, ToolResult } from "../tool.ts"
+import type { ToolContext, ToolResult } from "../types.ts"
 import { runShell } from "../tools/bash.ts"
 import type { Config } from "./config.ts"
 

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs"
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path"
 import { isInside } from "@drive/process"
-import type { Concern } from "../tool.ts"
+import type { Concern } from "../types.ts"
 
 /** Where the system would take `path` from `cwd`: links are followed before `..` is, and the end need not exist. */
 export function realPathOf(cwd: string, path: string): string {

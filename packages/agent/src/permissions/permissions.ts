@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import { AgentError, type ToolError } from "../errors.ts"
-import type { Concern, Tool, ToolContext } from "../tool.ts"
+import type { Concern, Tool, ToolContext } from "../types.ts"
 import { attempt, refuse } from "../tool-effects.ts"
 import { type PermissionHandler, type PermissionMode, permissionModes, type PermissionRequest } from "./modes.ts"
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs"
 import { delimiter, join, resolve } from "node:path"
 import { isInside, which } from "@drive/process"
 import { type Command, parse, type WordPart } from "unbash"
-import type { ToolContext } from "../tool.ts"
+import type { ToolContext } from "../types.ts"
 import { dangers, type Harmless, harmless } from "./commands.ts"
 import { isInProject } from "./paths.ts"
 

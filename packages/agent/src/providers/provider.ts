@@ -1,5 +1,5 @@
 import type { Message, ToolCall, Usage } from "../messages.ts"
-import type { JsonSchema } from "../tool.ts"
+import type { JsonSchema } from "../types.ts"
 
 /** How hard the model should think. */
 export type Effort = "low" | "medium" | "high" | "xhigh" | "max"

@@ -3,7 +3,7 @@ import { describeExit, type ExitStatus, type ProcessError, spawnOwned } from "@d
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as z from "zod"
-import type { Tool, ToolContext } from "../tool.ts"
+import type { Tool, ToolContext } from "../types.ts"
 import { effectTool, maxOutput } from "../tool-effects.ts"
 
 /** Well within the time that an interrupted tool has to stop. */

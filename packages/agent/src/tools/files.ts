@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as z from "zod"
 import { clip } from "../messages.ts"
 import { longestPath, readConcern, realPathOf, writeConcern } from "../permissions/paths.ts"
-import type { Tool } from "../tool.ts"
+import type { Tool } from "../types.ts"
 import { effectTool, maxOutput, refuse } from "../tool-effects.ts"
 import { editableText, findAll, isBinary, readBytes, replaceFile, withEndingsOf } from "./text-file.ts"
 

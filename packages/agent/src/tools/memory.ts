@@ -11,7 +11,7 @@ import {
 import * as Effect from "effect/Effect"
 import * as z from "zod"
 import { projectFolder } from "../folders.ts"
-import type { Tool } from "../tool.ts"
+import type { Tool } from "../types.ts"
 import { effectTool, refuse } from "../tool-effects.ts"
 
 const indexName = "MEMORY.md"

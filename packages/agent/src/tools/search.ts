@@ -8,7 +8,7 @@ import type * as Scope from "effect/Scope"
 import * as z from "zod"
 import type { ToolError } from "../errors.ts"
 import { longestPath, readConcern, realPathOf } from "../permissions/paths.ts"
-import type { Tool, ToolContext } from "../tool.ts"
+import type { Tool, ToolContext } from "../types.ts"
 import { attempt, effectTool, refuse } from "../tool-effects.ts"
 
 const searchPath = z.string().max(longestPath).optional().describe("Where to search; the project's folder by default")
