@@ -107,9 +107,15 @@ const main = Effect.gen(function* () {
   for (const [at, { name }] of all.entries()) {
     const isOurs = name.startsWith("occ")
     show(`${name}: a one-tool turn from a cold start`, of(at, "milliseconds"))
-    if (at > 0) showRatio("faster than opencode run", of(0, "milliseconds") / of(at, "milliseconds"), isOurs ? { atLeast: 2 } : undefined)
+    if (at > 0)
+      showRatio(
+        "faster than opencode run",
+        of(0, "milliseconds") / of(at, "milliseconds"),
+        isOurs ? { atLeast: 2 } : undefined,
+      )
     show(`${name}: peak memory of all its processes`, of(at, "megabytes"), "MB")
-    if (at > 0) showRatio("of opencode run's", of(at, "megabytes") / of(0, "megabytes"), isOurs ? { atMost: 0.5 } : undefined)
+    if (at > 0)
+      showRatio("of opencode run's", of(at, "megabytes") / of(0, "megabytes"), isOurs ? { atMost: 0.5 } : undefined)
   }
 })
 

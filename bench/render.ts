@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { cellSize, defaultViewport, type Frame, hexColor } from "@drive/frame"
@@ -7,6 +7,7 @@ import { exportRecording, renderPng, requireFfmpeg } from "@drive/render"
 import { assetPath } from "@drive/render/assets"
 import { Emulator } from "@drive/terminal/emulator"
 import * as Effect from "effect/Effect"
+import { peakMegabytes } from "./support/memory.ts"
 
 const words = "the quick brown fox jumps over a lazy dog while const frame = await render(session, model)".split(" ")
 const colors = ["238;238;238", "238;238;238", "250;178;131", "92;156;245"]
@@ -30,17 +31,6 @@ function writeTimeline(path: string, activeSeconds: number, seconds: number): vo
   const header = { type: "header", version: 1, ...defaultViewport, encoding: "base64" }
   const records = [header, ...updates, { type: "output", at_ms: seconds * 1000, data: "" }]
   writeFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""))
-}
-
-/** The peak resident size of a process and its children, in MB. Linux only. */
-function peakMegabytes(pid: string): number {
-  try {
-    const own = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024
-    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? []
-    return [...children].reduce((sum, child) => sum + peakMegabytes(child), own)
-  } catch {
-    return 0
-  }
 }
 
 interface Export {

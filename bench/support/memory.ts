@@ -11,4 +11,3 @@ export function peakMegabytes(pid: string): number {
     return 0
   }
 }
-

@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url"
 import { Llm } from "@drive/llm"
 import { openTerminal } from "@drive/terminal"
 import { expect, onTestFailed, test } from "vitest"
+import { allEnd, eventually, family } from "../../../test/support/processes.ts"
 import { filesystemServer } from "./mcp-server.ts"
 import { acquire, call, run, world, writeFiles } from "./support.ts"
 
@@ -132,6 +133,28 @@ test("SIGTERM ends -p, and the conversation is saved", async () => {
   ended.child.kill("SIGTERM")
   expect((await ended).code).toBe(143)
   expect(fs.readFileSync(sessions()[0], "utf8")).toContain("Remember me")
+})
+
+test("SIGKILL leaves neither a command nor an MCP server", async () => {
+  const { occ, queue, home, cwd } = await start()
+  writeFiles(home, { ".occ/mcp.json": JSON.stringify({ servers: [filesystemServer(cwd)] }) })
+  await queue(call("Bash", { command: "touch started; sleep 600" }))
+  const { child } = occ(["--bypass-permissions", "-p", "Wait"])
+  await eventually(() => fs.existsSync(join(cwd, "started"))).toBe(true)
+  const pids = family(child.pid)
+  expect(pids.length).toBeGreaterThan(2)
+  child.kill("SIGKILL")
+  await allEnd(pids)
+})
+
+test("-p asks when it has a terminal", async () => {
+  const { open, queue, cwd } = await start()
+  await queue(call("Write", { file_path: "a.txt", content: "one\ntwo\n" }))
+  await queue(Llm.text("Written"))
+  const { shows, type, exit } = await open("-p", "Write it")
+  await shows(/content:\n +one\n +two\n.*instead:$/)
+  await type("yes\r", /Created a.txt.\nWritten$/)
+  expect([(await exit()).code, fs.readdirSync(cwd)]).toEqual([0, ["a.txt"]])
 })
 
 test("piped lines are prompts", async () => {

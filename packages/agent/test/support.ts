@@ -1,5 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs"
-import { tmpdir } from "node:os"
+import { mkdirSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { Llm, serveModel } from "@drive/llm"
 import * as Effect from "effect/Effect"
@@ -7,6 +6,7 @@ import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import { onTestFinished, vi } from "vitest"
 import * as z from "zod"
+import { scratch } from "../../../test/support/files.ts"
 import { Agent } from "../src/engine.ts"
 
 export const run = Effect.runPromise
@@ -30,8 +30,7 @@ export function writeFiles(folder, files) {
 
 /** A scratch home with a project in it, and a simulated model. */
 export async function world(files = {}) {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), "occ-test-")))
-  onTestFinished(() => rmSync(home, { recursive: true, force: true }))
+  const home = scratch()
   const cwd = join(home, "project")
   mkdirSync(cwd)
   writeFiles(cwd, files)
@@ -89,12 +88,4 @@ export function latch() {
   let open
   const opened = new Promise((resolve) => (open = resolve))
   return { open, opened }
-}
-
-export function isRunning(pid) {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
-  }
 }

@@ -3,9 +3,10 @@ import * as fs from "node:fs"
 import { join } from "node:path"
 import { Llm } from "@drive/llm"
 import { expect, onTestFinished, test, vi } from "vitest"
+import { allEnd, eventually } from "../../../test/support/processes.ts"
 import { connectMcp } from "../src/engine.ts"
 import { filesystemServer } from "./mcp-server.ts"
-import { call, isRunning, setup, world, writeFiles } from "./support.ts"
+import { call, setup, world, writeFiles } from "./support.ts"
 
 async function start(files) {
   const place = await setup({ files, tools: "all", permissions: "bypass" })
@@ -37,10 +38,10 @@ test("Bash bounds its output and its time, and leaves no process", async () => {
   expect(await one("Bash", { command: "sleep 600", timeout: 50 })).toBe("Timed out after 50 ms.")
   await queue(call("Bash", { command: "trap '' TERM; echo $$ > pid; sleep 600" }))
   const events = turn()
-  await expect.poll(() => text("pid"), { timeout: 60_000 }).toMatch(/\n/)
+  await eventually(() => text("pid")).toMatch(/\n/)
   agent.interrupt()
   await events
-  await expect.poll(() => isRunning(Number(text("pid"))), { timeout: 60_000 }).toBe(false)
+  await allEnd([Number(text("pid"))])
 })
 
 test("keys reach neither a child nor the history", async () => {
