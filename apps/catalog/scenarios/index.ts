@@ -1,4 +1,36 @@
+import { assistant, markdown, recovery } from "./assistant.ts"
+import { diffViewer, editFile, readFile } from "./files.ts"
+import { home, pickers, themes } from "./home.ts"
 import { patchFileChanges, patchSuccess } from "./patch.ts"
+import { question } from "./question.ts"
+import { search } from "./search.ts"
+import { sessionActions, sessionTabs, viewports } from "./sessions.ts"
+import { shell, shellPermission } from "./shell.ts"
+import { subagent } from "./subagent.ts"
+import { system } from "./system.ts"
+import { web } from "./web.ts"
 
 /** OpenCode's flows, in the order in which the catalog shows them. */
-export default [patchSuccess, patchFileChanges]
+export default [
+  home,
+  assistant,
+  markdown,
+  patchSuccess,
+  patchFileChanges,
+  editFile,
+  readFile,
+  shell,
+  shellPermission,
+  search,
+  web,
+  question,
+  subagent,
+  sessionTabs,
+  sessionActions,
+  recovery,
+  diffViewer,
+  pickers,
+  themes,
+  system,
+  viewports,
+]

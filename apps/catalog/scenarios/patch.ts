@@ -1,6 +1,6 @@
 import { defineFlow } from "@drive/capture"
 import * as Effect from "effect/Effect"
-import { askBefore, busy, call, project, prompt, say } from "./support.ts"
+import { askBefore, busy, call, project, prompt, running, say } from "./support.ts"
 
 /** OpenCode offers `patch` only to models with `gpt-` in their id. */
 const gptModel = { providers: { sim: { models: { simulated: { modelID: "gpt-simulated" } } } } }
@@ -26,10 +26,10 @@ export const patchSuccess = defineFlow({
       tags: ["permission"],
       shows: ["Permission required", "price, 0)"],
     },
-    "permission-always-selected": { title: "Always allow selected", tags: ["permission"], shows: "Always allow" },
+    "permission-always-selected": { title: "Always allow selected", tags: ["permission"], shows: "This will always allow" },
     "permission-reject-selected": { title: "Reject selected", tags: ["permission"], shows: "Reject" },
     "permission-fullscreen": { title: "Permission prompt in full screen", tags: ["permission"], shows: "minimize" },
-    "patch-success": { title: "Patch applied", tags: ["success"], shows: ["Patched", "now totals 0"], hides: busy },
+    "patch-success": { title: "Patch applied", tags: ["success"], shows: ["Patched", "now totals 0"], hides: running },
   },
   run: (flow) =>
     Effect.gen(function* () {
@@ -65,10 +65,10 @@ export const patchFileChanges = defineFlow({
   project,
   config: gptModel,
   states: {
-    "patch-created": { title: "File created", tags: ["success"], shows: ["Created", "Added the tax"], hides: busy },
-    "patch-updated": { title: "File updated", tags: ["success"], shows: ["Patched", "now totals 0"], hides: busy },
-    "patch-deleted": { title: "File deleted", tags: ["success"], shows: ["Deleted", "old rate is gone"], hides: busy },
-    "patch-failed": { title: "Patch failed", tags: ["error"], shows: [/patch.* failed/i, "not there"], hides: busy },
+    "patch-created": { title: "File created", tags: ["success"], shows: ["Created", "Added the tax"], hides: running },
+    "patch-updated": { title: "File updated", tags: ["success"], shows: ["Patched", "now totals 0"], hides: running },
+    "patch-deleted": { title: "File deleted", tags: ["success"], shows: ["Deleted", "old rate is gone"], hides: running },
+    "patch-failed": { title: "Patch failed", tags: ["error"], shows: [/patch.* failed/i, "not there"], hides: running },
   },
   run: (flow) =>
     Effect.gen(function* () {

@@ -20,6 +20,12 @@ export const askBefore = (action: string): JsonObject => ({ permissions: [{ acti
 /** The hint in the footer while a session runs. */
 export const busy = "esc interrupt"
 
+/** The signs of a reply that has not ended, or that OpenCode has not yet marked as read in its tab. */
+export const running = [busy, /^ [•⠋] /m]
+
+/** The title that the simulated model gives a session. It comes by a request of its own, at any time. */
+export const sessionTitle = "Simulated session"
+
 /** Text that is sent whole. */
 export const say = (text: string): Llm.Output => Llm.text(text, { delay: 0, chunkSize: 4096 })
 
@@ -27,13 +33,43 @@ export const say = (text: string): Llm.Output => Llm.text(text, { delay: 0, chun
 export const call = (name: string, input: JsonObject, gate?: string): Llm.Output =>
   Llm.toolCall({ name, input }, gate === undefined ? undefined : { gate })
 
+type Stage = Pick<FlowContext, "llm" | "ui">
+
 /** Sends a prompt, which the model answers with these responses in turn. */
 export const prompt = Effect.fnUntraced(function* (
-  { llm, ui }: Pick<FlowContext, "llm" | "ui">,
+  { llm, ui }: Stage,
   text: string,
   ...responses: ReadonlyArray<Llm.Output | ReadonlyArray<Llm.Output>>
 ): Effect.fn.Return<void, Errors.DriverError> {
   for (const response of responses) yield* llm.queue(...[response].flat())
-  yield* ui.paste(text)
+  // A paste is quicker than keys, but it takes a key to tell OpenCode that someone is there to read the reply.
+  yield* ui.paste(text.slice(0, -1))
+  yield* ui.submit(text.slice(-1))
+})
+
+/** Sends a prompt, and waits until its reply has ended. */
+export const exchange = Effect.fnUntraced(function* (
+  flow: Stage,
+  text: string,
+  reply: string,
+): Effect.fn.Return<void, Errors.DriverError> {
+  yield* prompt(flow, text, say(reply))
+  yield* flow.ui.waitFor(reply)
+  for (const sign of running) yield* flow.ui.waitFor(sign, { absent: true })
+})
+
+/** Runs a slash command, once it heads the list of completions. */
+export const slash = Effect.fnUntraced(function* ({ ui }: Stage, name: string): Effect.fn.Return<void, Errors.UiError> {
+  yield* ui.paste(`/${name.slice(0, -1)}`)
+  yield* ui.type(name.slice(-1))
+  yield* ui.waitFor(new RegExp(`^[^┃]*(┃(?! /)[^┃]*)*┃ /${name} `))
   yield* ui.enter()
 })
+
+/** Closes the dialog that shows this text. */
+export const close = ({ ui }: Stage, text: string | RegExp): Effect.Effect<void, Errors.UiError> =>
+  Effect.andThen(ui.press("escape"), ui.waitFor(text, { absent: true }))
+
+/** Presses the leader key, and then this one. */
+export const leader = ({ ui }: Stage, key: string): Effect.Effect<unknown, Errors.UiError> =>
+  Effect.andThen(ui.press("x", { ctrl: true }), ui.press(key))

@@ -1,0 +1,109 @@
+import { defineFlow } from "@drive/capture"
+import * as Effect from "effect/Effect"
+import { close, leader, project, slash } from "./support.ts"
+
+export const home = defineFlow({
+  id: "home",
+  title: "The home screen and its prompt",
+  tags: ["home", "prompt"],
+  project,
+  states: {
+    home: { title: "Home", shows: ["Ask anything", "files:main"] },
+    "plan-agent": { title: "Plan agent selected", shows: "Plan · " },
+    "slash-completion": { title: "Slash completion", tags: ["completion"], shows: ["/agents", "/connect"] },
+    "slash-completion-filtered": { title: "Slash completion, filtered", tags: ["completion"], shows: "/models", hides: "/agents" },
+    "slash-completion-empty": { title: "Slash completion with no match", tags: ["completion", "empty"], shows: "No matching" },
+    "file-completion": { title: "File completion", tags: ["completion"], shows: "src/total.ts", hides: "README.md" },
+    "file-mention": { title: "File mentioned in the prompt", shows: "Explain @src/total.ts" },
+    "pasted-text": { title: "Pasted lines, folded", shows: "[Pasted ~4 lines]" },
+  },
+  run: ({ ui, checkpoint }) =>
+    Effect.gen(function* () {
+      yield* checkpoint("home")
+      yield* ui.press("tab", { shift: true })
+      yield* checkpoint("plan-agent")
+      yield* ui.press("tab", { shift: true })
+      yield* ui.type("/")
+      yield* checkpoint("slash-completion")
+      yield* ui.type("mod")
+      yield* checkpoint("slash-completion-filtered")
+      yield* ui.type("zzzz")
+      yield* checkpoint("slash-completion-empty")
+      for (const _ of "/modzzzz") yield* ui.press("backspace")
+      yield* ui.type("Explain @total")
+      yield* checkpoint("file-completion")
+      yield* ui.press("tab")
+      yield* checkpoint("file-mention")
+      yield* ui.paste("one\ntwo\nthree\nfour")
+      yield* checkpoint("pasted-text")
+    }),
+})
+
+const skill = "---\nname: release-notes\ndescription: Drafts release notes from the log\n---\nRead the log, then draft.\n"
+const empty = ["empty"]
+
+export const pickers = defineFlow({
+  id: "pickers",
+  title: "The command palette and the pickers",
+  tags: ["dialog", "picker"],
+  project: { ...project, files: { ...project.files, ".opencode/skills/release-notes/SKILL.md": skill } },
+  config: { providers: { sim: { models: { mini: { name: "Simulated Mini" } } } } },
+  states: {
+    "command-palette": { title: "Command palette", tags: ["palette"], shows: ["Commands", "Switch model"] },
+    "command-palette-empty": { title: "Command palette with no match", tags: ["palette", ...empty], shows: ["Commands", "No results"] },
+    "model-picker": { title: "Model picker", shows: ["Select model", "Simulated Mini"] },
+    "model-picker-empty": { title: "Model picker with no match", tags: empty, shows: ["Select model", "No results"] },
+    "agent-picker": { title: "Agent picker", shows: ["Select agent", "plan"] },
+    "agent-picker-empty": { title: "Agent picker with no match", tags: empty, shows: ["Select agent", "No results"] },
+    "skill-picker": { title: "Skill picker", shows: ["Skills", "Drafts release notes"] },
+    "skill-picker-empty": { title: "Skill picker with no match", tags: empty, shows: /No (skills|results)/ },
+    "integration-picker": { title: "Integration picker", shows: ["Connect an integration", "Popular"] },
+    "integration-picker-empty": { title: "Integration picker with no match", tags: empty, shows: /No (integrations|results)/ },
+    "session-picker-empty": { title: "Session picker with no sessions", tags: empty, shows: /No (sessions|results)/ },
+  },
+  run: (flow) =>
+    Effect.gen(function* () {
+      const { ui, checkpoint } = flow
+      const opens = [
+        ["command-palette", ui.press("p", { ctrl: true })],
+        ["model-picker", leader(flow, "m")],
+        ["agent-picker", leader(flow, "a")],
+        ["skill-picker", slash(flow, "skills")],
+        ["integration-picker", slash(flow, "connect")],
+      ] as const
+      for (const [picker, open] of opens) {
+        yield* open
+        yield* checkpoint(picker)
+        yield* ui.paste("zzzz")
+        yield* checkpoint(`${picker}-empty`)
+        yield* close(flow, "zzzz")
+      }
+      yield* leader(flow, "l")
+      yield* checkpoint("session-picker-empty")
+    }),
+})
+
+export const themes = defineFlow({
+  id: "themes",
+  title: "The theme picker and the settings",
+  tags: ["dialog", "theme"],
+  project,
+  // The picker opens at the current theme, previews others, and goes back to it.
+  liveThemes: false,
+  states: {
+    settings: { title: "Settings", shows: ["Settings", "Appearance"] },
+    "theme-picker": { title: "Theme picker", tags: ["picker"], shows: ["Themes", "●"] },
+    "theme-picker-empty": { title: "Theme picker with no match", tags: ["picker", ...empty], shows: ["Themes", "No results"] },
+  },
+  run: (flow) =>
+    Effect.gen(function* () {
+      const { ui, checkpoint } = flow
+      yield* slash(flow, "settings")
+      yield* checkpoint("settings")
+      yield* close(flow, "Appearance")
+      yield* slash(flow, "themes")
+      yield* checkpoint("theme-picker")
+      yield* ui.paste("zzzz")
+      yield* checkpoint("theme-picker-empty")
+    }),
+})
