@@ -1,5 +1,8 @@
 import { Signal } from "@drive/process"
 
+/** A retry that is further off than this is not waited for: settling would give up first. */
+const distantMs = 30_000
+
 /** What a server's sessions are doing, as its events tell it. */
 export class Activity {
   readonly changes = new Signal()
@@ -7,16 +10,18 @@ export class Activity {
   private readonly parents = new Map<string, string>()
   /** The session of each open permission prompt and question. */
   private readonly prompts = new Map<string, string>()
+  /** When each session that has failed will try again. */
+  private readonly retryTimes = new Map<string, number>()
 
   /** Whether no session is running. */
   get idle(): boolean {
     return this.running.size === 0
   }
 
-  /** The running sessions that wait neither for the user nor for a subagent. */
+  /** The running sessions that wait for none of the user, a subagent and a distant retry. */
   get working(): ReadonlyArray<string> {
     const waiting = new Set([...this.prompts.values(), ...[...this.running].map((id) => this.parents.get(id))])
-    return [...this.running].filter((id) => !waiting.has(id))
+    return [...this.running].filter((id) => !waiting.has(id) && (this.retryTimes.get(id) ?? 0) < Date.now() + distantMs)
   }
 
   created(session: string, parent: string | undefined): void {
@@ -30,7 +35,13 @@ export class Activity {
 
   ended(session: string): void {
     this.running.delete(session)
+    this.retryTimes.delete(session)
     for (const [prompt, owner] of this.prompts) if (owner === session) this.prompts.delete(prompt)
+    this.changes.notify()
+  }
+
+  retries(session: string, at: number): void {
+    this.retryTimes.set(session, at)
     this.changes.notify()
   }
 
@@ -48,6 +59,7 @@ export class Activity {
   reset(): void {
     this.running.clear()
     this.prompts.clear()
+    this.retryTimes.clear()
     this.changes.notify()
   }
 }

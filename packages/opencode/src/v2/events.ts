@@ -11,6 +11,7 @@ const types: ReadonlyArray<OpenCodeEvent["type"]> = [
   "session.execution.succeeded",
   "session.execution.failed",
   "session.execution.interrupted",
+  "session.retry.scheduled",
   "permission.asked",
   "permission.replied",
   "form.created",
@@ -39,6 +40,8 @@ export function observe(event: OpenCodeEvent, observer: Observer): void {
     case "session.execution.interrupted":
     case "session.deleted":
       return activity.ended(event.data.sessionID)
+    case "session.retry.scheduled":
+      return activity.retries(event.data.sessionID, event.data.at)
     case "permission.asked":
       return activity.asked(event.data.id, event.data.sessionID)
     case "permission.replied":
