@@ -9,7 +9,11 @@ export const bin = resolve(import.meta.dirname, "../../dist/bin.cjs")
 
 /** Starts the command. `done` gives `{code, stdout, stderr}`. `env` is added to this process's. */
 export function launch(args, { cwd = process.env.DRIVE_TEST_SCRATCH, env = {} } = {}) {
-  const child = spawn(process.execPath, [bin, ...args], { cwd, env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "pipe"] })
+  const child = spawn(process.execPath, [bin, ...args], {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "pipe", "pipe"],
+  })
   const done = Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")])
   return { child, done: done.then(([stdout, stderr, [code]]) => ({ code, stdout, stderr })) }
 }
@@ -26,7 +30,9 @@ export async function ok(args, options?) {
 
 /** The flags of `send` for steps such as `"ui.text"` and `["ui.type", {text: "x"}]`. */
 export const flags = (...steps) =>
-  steps.flatMap((step) => (Array.isArray(step) ? [`--command.${step[0]}`, JSON.stringify(step[1])] : [`--command.${step}`]))
+  steps.flatMap((step) =>
+    Array.isArray(step) ? [`--command.${step[0]}`, JSON.stringify(step[1])] : [`--command.${step}`],
+  )
 
 /** Sends steps that must succeed, and gives their results. */
 export async function send(name, ...steps) {
@@ -35,10 +41,12 @@ export async function send(name, ...steps) {
 }
 
 /** The entry of `list` for a name, if it is running. */
-export const listed = async (name, options?) => JSON.parse(await ok(["list", "--json"], options)).find((info) => info.name === name)
+export const listed = async (name, options?) =>
+  JSON.parse(await ok(["list", "--json"], options)).find((info) => info.name === name)
 
 /** Has an instance stopped when the test ends, if it still runs. */
-export const stopLater = (name, options?) => onTestFinished(async () => void (await cli(["stop", "--name", name], options)))
+export const stopLater = (name, options?) =>
+  onTestFinished(async () => void (await cli(["stop", "--name", name], options)))
 
 /** Starts an instance for the length of the test, and gives its entry of `list`. */
 export async function start(name, args = [], options?) {

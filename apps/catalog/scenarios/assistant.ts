@@ -9,17 +9,40 @@ export const assistant = defineFlow({
   tags: ["assistant"],
   project,
   states: {
-    "assistant-response-waiting": { title: "Waiting for the first word", tags: ["streaming"], shows: ["What is this project?", busy] },
-    "assistant-response-streaming": { title: "Reply streaming", tags: ["streaming"], shows: ["Ledger is a small", busy] },
-    "assistant-response-succeeded": { title: "Reply finished", tags: ["success"], shows: ["adds up invoices.", "1.2K"], hides: running },
+    "assistant-response-waiting": {
+      title: "Waiting for the first word",
+      tags: ["streaming"],
+      shows: ["What is this project?", busy],
+    },
+    "assistant-response-streaming": {
+      title: "Reply streaming",
+      tags: ["streaming"],
+      shows: ["Ledger is a small", busy],
+    },
+    "assistant-response-succeeded": {
+      title: "Reply finished",
+      tags: ["success"],
+      shows: ["adds up invoices.", "1.2K"],
+      hides: running,
+    },
     "assistant-interrupt-armed": { title: "Escape pressed once", shows: ["It began as", "again to interrupt"] },
     "assistant-response-interrupted": { title: "Reply interrupted", shows: "interrupted", hides: running },
-    "assistant-response-failed": { title: "Reply failed", tags: ["error"], shows: "The request was refused", hides: running },
+    "assistant-response-failed": {
+      title: "Reply failed",
+      tags: ["error"],
+      shows: "The request was refused",
+      hides: running,
+    },
   },
   run: (flow) =>
     Effect.gen(function* () {
       const { ui, llm, checkpoint } = flow
-      const reply = [Llm.gate("first"), say("Ledger is a small"), Llm.gate("half"), say(" library that adds up invoices.")]
+      const reply = [
+        Llm.gate("first"),
+        say("Ledger is a small"),
+        Llm.gate("half"),
+        say(" library that adds up invoices."),
+      ]
       yield* prompt(flow, "What is this project?", [...reply, Llm.usage({ input: 1200, output: 30 })])
       yield* llm.reached("first")
       yield* checkpoint("assistant-response-waiting")
@@ -74,7 +97,11 @@ export const markdown = defineFlow({
   tags: ["assistant", "markdown"],
   project,
   states: {
-    "markdown-code": { title: "Headings, lists and highlighted code", shows: ["const due", "An empty list throws"], hides: [...running, "**net**"] },
+    "markdown-code": {
+      title: "Headings, lists and highlighted code",
+      shows: ["const due", "An empty list throws"],
+      hides: [...running, "**net**"],
+    },
     "markdown-table": { title: "A table", shows: [/│.*Paper/, "29.99"], hides: running },
     "markdown-cjk-emoji": { title: "CJK and emoji", shows: ["請求書", "🎉"], hides: running },
   },
@@ -96,9 +123,22 @@ export const recovery = defineFlow({
   project,
   network: true,
   states: {
-    "compaction-running": { title: "Compaction running", tags: ["streaming"], shows: ["Compaction", "Explain the ledger", busy] },
-    "compaction-completed": { title: "Compaction completed", tags: ["success"], shows: ["Compaction", "Nothing is open"], hides: running },
-    "rate-limit-retry": { title: "Rate limited, with a retry ahead", tags: ["error"], shows: ["Retrying in", "Rate limit reached"] },
+    "compaction-running": {
+      title: "Compaction running",
+      tags: ["streaming"],
+      shows: ["Compaction", "Explain the ledger", busy],
+    },
+    "compaction-completed": {
+      title: "Compaction completed",
+      tags: ["success"],
+      shows: ["Compaction", "Nothing is open"],
+      hides: running,
+    },
+    "rate-limit-retry": {
+      title: "Rate limited, with a retry ahead",
+      tags: ["error"],
+      shows: ["Retrying in", "Rate limit reached"],
+    },
     "connection-lost": { title: "Connection to the server lost", tags: ["error"], shows: "Connection lost" },
   },
   run: (flow) =>

@@ -11,14 +11,33 @@ export const readFile = defineFlow({
   tuiConfig: { session: { grouping: "none" } },
   states: {
     "read-input-streaming": { title: "Read input streaming", tags: ["streaming"], shows: ["Reading file", busy] },
-    "read-permission": { title: "Read permission prompt", tags: ["permission"], shows: ["Permission required", "Read src/total.ts"] },
-    "read-succeeded": { title: "File read", tags: ["success"], shows: ["Read src/total.ts", "adds up"], hides: running },
-    "read-denied": { title: "Read rejected", tags: ["permission", "error"], shows: "Read src/legacy.ts", hides: [...running, "Permission required"] },
+    "read-permission": {
+      title: "Read permission prompt",
+      tags: ["permission"],
+      shows: ["Permission required", "Read src/total.ts"],
+    },
+    "read-succeeded": {
+      title: "File read",
+      tags: ["success"],
+      shows: ["Read src/total.ts", "adds up"],
+      hides: running,
+    },
+    "read-denied": {
+      title: "Read rejected",
+      tags: ["permission", "error"],
+      shows: "Read src/legacy.ts",
+      hides: [...running, "Permission required"],
+    },
   },
   run: (flow) =>
     Effect.gen(function* () {
       const { ui, llm, checkpoint } = flow
-      yield* prompt(flow, "What does total() do?", call("read", { path: "src/total.ts" }, "input"), say("It adds up a list of prices."))
+      yield* prompt(
+        flow,
+        "What does total() do?",
+        call("read", { path: "src/total.ts" }, "input"),
+        say("It adds up a list of prices."),
+      )
       yield* checkpoint("read-input-streaming")
       yield* llm.release("input")
       yield* checkpoint("read-permission")
@@ -37,7 +56,12 @@ export const editFile = defineFlow({
   tags: ["tool", "edit"],
   project,
   states: {
-    "write-succeeded": { title: "File written", tags: ["success"], shows: ["src/tax.ts", "Added the tax"], hides: running },
+    "write-succeeded": {
+      title: "File written",
+      tags: ["success"],
+      shows: ["src/tax.ts", "Added the tax"],
+      hides: running,
+    },
     "edit-succeeded": { title: "File edited", tags: ["success"], shows: ["rate = 0.21", "now 21%"], hides: running },
     "edit-failed": { title: "Edit failed", tags: ["error"], shows: ["README.md", "not there"], hides: running },
   },
@@ -45,7 +69,12 @@ export const editFile = defineFlow({
     Effect.gen(function* () {
       const { checkpoint } = flow
       const content = "export const tax = (net: number): number => net * 0.2\n"
-      yield* prompt(flow, "Add a tax helper", call("write", { path: "src/tax.ts", content }), say("Added the tax helper."))
+      yield* prompt(
+        flow,
+        "Add a tax helper",
+        call("write", { path: "src/tax.ts", content }),
+        say("Added the tax helper."),
+      )
       yield* checkpoint("write-succeeded")
       const raise = call("edit", { path: "src/legacy.ts", oldString: "0.2", newString: "0.21" })
       yield* prompt(flow, "Raise the rate", raise, say("The rate is now 21%."))

@@ -11,8 +11,17 @@ export const home = defineFlow({
     home: { title: "Home", shows: ["Ask anything", "files:main"] },
     "plan-agent": { title: "Plan agent selected", shows: "Plan · " },
     "slash-completion": { title: "Slash completion", tags: ["completion"], shows: ["/agents", "/connect"] },
-    "slash-completion-filtered": { title: "Slash completion, filtered", tags: ["completion"], shows: "/models", hides: "/agents" },
-    "slash-completion-empty": { title: "Slash completion with no match", tags: ["completion", "empty"], shows: "No matching" },
+    "slash-completion-filtered": {
+      title: "Slash completion, filtered",
+      tags: ["completion"],
+      shows: "/models",
+      hides: "/agents",
+    },
+    "slash-completion-empty": {
+      title: "Slash completion with no match",
+      tags: ["completion", "empty"],
+      shows: "No matching",
+    },
     "file-completion": { title: "File completion", tags: ["completion"], shows: "src/total.ts", hides: "README.md" },
     "file-mention": { title: "File mentioned in the prompt", shows: "Explain @src/total.ts" },
     "pasted-text": { title: "Pasted lines, folded", shows: "[Pasted ~4 lines]" },
@@ -39,7 +48,8 @@ export const home = defineFlow({
     }),
 })
 
-const skill = "---\nname: release-notes\ndescription: Drafts release notes from the log\n---\nRead the log, then draft.\n"
+const skill =
+  "---\nname: release-notes\ndescription: Drafts release notes from the log\n---\nRead the log, then draft.\n"
 const empty = ["empty"]
 
 export const pickers = defineFlow({
@@ -50,7 +60,11 @@ export const pickers = defineFlow({
   config: { providers: { sim: { models: { mini: { name: "Simulated Mini" } } } } },
   states: {
     "command-palette": { title: "Command palette", tags: ["palette"], shows: ["Commands", "Switch model"] },
-    "command-palette-empty": { title: "Command palette with no match", tags: ["palette", ...empty], shows: ["Commands", "No results"] },
+    "command-palette-empty": {
+      title: "Command palette with no match",
+      tags: ["palette", ...empty],
+      shows: ["Commands", "No results"],
+    },
     "model-picker": { title: "Model picker", shows: ["Select model", "Simulated Mini"] },
     "model-picker-empty": { title: "Model picker with no match", tags: empty, shows: ["Select model", "No results"] },
     "agent-picker": { title: "Agent picker", shows: ["Select agent", "plan"] },
@@ -58,7 +72,11 @@ export const pickers = defineFlow({
     "skill-picker": { title: "Skill picker", shows: ["Skills", "Drafts release notes"] },
     "skill-picker-empty": { title: "Skill picker with no match", tags: empty, shows: /No (skills|results)/ },
     "integration-picker": { title: "Integration picker", shows: ["Connect an integration", "Popular"] },
-    "integration-picker-empty": { title: "Integration picker with no match", tags: empty, shows: /No (integrations|results)/ },
+    "integration-picker-empty": {
+      title: "Integration picker with no match",
+      tags: empty,
+      shows: /No (integrations|results)/,
+    },
     "session-picker-empty": { title: "Session picker with no sessions", tags: empty, shows: /No (sessions|results)/ },
   },
   run: (flow) =>
@@ -93,7 +111,11 @@ export const themes = defineFlow({
   states: {
     settings: { title: "Settings", shows: ["Settings", "Appearance"] },
     "theme-picker": { title: "Theme picker", tags: ["picker"], shows: ["Themes", "●"] },
-    "theme-picker-empty": { title: "Theme picker with no match", tags: ["picker", ...empty], shows: ["Themes", "No results"] },
+    "theme-picker-empty": {
+      title: "Theme picker with no match",
+      tags: ["picker", ...empty],
+      shows: ["Themes", "No results"],
+    },
   },
   run: (flow) =>
     Effect.gen(function* () {

@@ -26,7 +26,11 @@ export const patchSuccess = defineFlow({
       tags: ["permission"],
       shows: ["Permission required", "price, 0)"],
     },
-    "permission-always-selected": { title: "Always allow selected", tags: ["permission"], shows: "This will always allow" },
+    "permission-always-selected": {
+      title: "Always allow selected",
+      tags: ["permission"],
+      shows: "This will always allow",
+    },
     "permission-reject-selected": { title: "Reject selected", tags: ["permission"], shows: "Reject" },
     "permission-fullscreen": { title: "Permission prompt in full screen", tags: ["permission"], shows: "minimize" },
     "patch-success": { title: "Patch applied", tags: ["success"], shows: ["Patched", "now totals 0"], hides: running },
@@ -67,7 +71,12 @@ export const patchFileChanges = defineFlow({
   states: {
     "patch-created": { title: "File created", tags: ["success"], shows: ["Created", "Added the tax"], hides: running },
     "patch-updated": { title: "File updated", tags: ["success"], shows: ["Patched", "now totals 0"], hides: running },
-    "patch-deleted": { title: "File deleted", tags: ["success"], shows: ["Deleted", "old rate is gone"], hides: running },
+    "patch-deleted": {
+      title: "File deleted",
+      tags: ["success"],
+      shows: ["Deleted", "old rate is gone"],
+      hides: running,
+    },
     "patch-failed": { title: "Patch failed", tags: ["error"], shows: [/patch.* failed/i, "not there"], hides: running },
   },
   run: (flow) =>

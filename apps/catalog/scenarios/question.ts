@@ -31,7 +31,12 @@ export const question = defineFlow({
     "question-review": { title: "Answers in review", shows: [/Currency: Euro/, /Rounding: Each line/] },
     "question-succeeded": { title: "Questions answered", tags: ["success"], shows: "Euros it is", hides: running },
     "question-multiple-choice": { title: "Several choices ticked", shows: ["Which formats", /\[.\] PDF/, /\[ \] CSV/] },
-    "question-denied": { title: "Question dismissed", tags: ["error"], shows: "Asked 1 question", hides: [...running, "Which formats"] },
+    "question-denied": {
+      title: "Question dismissed",
+      tags: ["error"],
+      shows: "Asked 1 question",
+      hides: [...running, "Which formats"],
+    },
   },
   run: (flow) =>
     Effect.gen(function* () {

@@ -9,12 +9,31 @@ export const search = defineFlow({
   project,
   tuiConfig: { session: { grouping: "none" } },
   states: {
-    "glob-success": { title: "Glob with matches", tags: ["success"], shows: [/Glob.*2 matches/, "two source files"], hides: running },
+    "glob-success": {
+      title: "Glob with matches",
+      tags: ["success"],
+      shows: [/Glob.*2 matches/, "two source files"],
+      hides: running,
+    },
     "glob-empty": { title: "Glob with no match", tags: ["empty"], shows: [/Glob.*\.py/, "no Python"], hides: running },
-    "grep-success": { title: "Grep with matches", tags: ["success"], shows: [/Grep.*1 match/, "one place"], hides: running },
-    "grep-empty": { title: "Grep with no match", tags: ["empty"], shows: [/Grep.*TODO/, "Nothing is left"], hides: running },
+    "grep-success": {
+      title: "Grep with matches",
+      tags: ["success"],
+      shows: [/Grep.*1 match/, "one place"],
+      hides: running,
+    },
+    "grep-empty": {
+      title: "Grep with no match",
+      tags: ["empty"],
+      shows: [/Grep.*TODO/, "Nothing is left"],
+      hides: running,
+    },
     "grep-failure": { title: "Grep failed", tags: ["error"], shows: [/Grep.*total\(/, "not valid"], hides: running },
-    "grouped-exploration": { title: "Searches and reads in one group", shows: ["Explored", "whole project"], hides: running },
+    "grouped-exploration": {
+      title: "Searches and reads in one group",
+      shows: ["Explored", "whole project"],
+      hides: running,
+    },
   },
   run: (flow) =>
     Effect.gen(function* () {
@@ -30,7 +49,11 @@ export const search = defineFlow({
       yield* prompt(flow, "Find calls of total", call("grep", { pattern: "total(" }), say("That pattern is not valid."))
       yield* checkpoint("grep-failure")
       yield* configureTui({ session: { grouping: "auto" } })
-      const explore = [call("glob", { pattern: "*.md" }), call("grep", { pattern: "rate" }), call("read", { path: "README.md" })]
+      const explore = [
+        call("glob", { pattern: "*.md" }),
+        call("grep", { pattern: "rate" }),
+        call("read", { path: "README.md" }),
+      ]
       yield* prompt(flow, "Look around", explore, say("I have seen the whole project."))
       yield* checkpoint("grouped-exploration")
     }),

@@ -9,11 +9,27 @@ export const sessionTabs = defineFlow({
   tags: ["session", "tabs"],
   project,
   states: {
-    "session-tabs-running": { title: "One tab running behind another", shows: /⠋ Audit totals.* Write docs/, hides: busy },
+    "session-tabs-running": {
+      title: "One tab running behind another",
+      shows: /⠋ Audit totals.* Write docs/,
+      hides: busy,
+    },
     "session-tabs-unread": { title: "A finished tab, not yet read", shows: /• Audit totals.* Write docs/ },
-    "session-tabs-idle": { title: "Both tabs idle", shows: [/Audit totals.* Write docs/, "The totals are right."], hides: running },
-    "session-picker": { title: "Session picker", tags: ["dialog", "picker"], shows: /Sessions[^]*Audit totals[^]*Write docs/ },
-    "session-picker-no-match": { title: "Session picker with no match", tags: ["dialog", "picker", "empty"], shows: /No (sessions|results)/ },
+    "session-tabs-idle": {
+      title: "Both tabs idle",
+      shows: [/Audit totals.* Write docs/, "The totals are right."],
+      hides: running,
+    },
+    "session-picker": {
+      title: "Session picker",
+      tags: ["dialog", "picker"],
+      shows: /Sessions[^]*Audit totals[^]*Write docs/,
+    },
+    "session-picker-no-match": {
+      title: "Session picker with no match",
+      tags: ["dialog", "picker", "empty"],
+      shows: /No (sessions|results)/,
+    },
   },
   run: (flow) =>
     Effect.gen(function* () {
@@ -48,11 +64,16 @@ export const sessionActions = defineFlow({
   project,
   masks: [clock],
   states: {
-    "session-palette": { title: "Command palette in a session", tags: ["dialog", "palette"], shows: ["Commands", "Switch session"] },
+    "session-palette": {
+      title: "Command palette in a session",
+      tags: ["dialog", "palette"],
+      shows: ["Commands", "Switch session"],
+    },
     "session-rename": { title: "Rename dialog", tags: ["dialog"], shows: /Rename session/i },
     "session-timeline": { title: "Timeline", tags: ["dialog"], shows: /Timeline[^]*[AP]M/ },
     "session-fork": { title: "Fork dialog", tags: ["dialog"], shows: /Fork session[^]*[AP]M/i },
     "session-export": { title: "Export dialog", tags: ["dialog"], shows: "Include thinking" },
+    "toast-success": { title: "Toast after a fork", tags: ["toast", "success"], shows: ["Forked session", "(fork"] },
     "session-undone": { title: "Message undone", shows: "1 message reverted" },
   },
   run: (flow) =>
@@ -75,6 +96,10 @@ export const sessionActions = defineFlow({
       yield* leader(flow, "x")
       yield* checkpoint("session-export")
       yield* close(flow, "Include thinking")
+      yield* slash(flow, "fork")
+      yield* ui.waitFor(/Fork session/i)
+      yield* ui.enter()
+      yield* checkpoint("toast-success")
       yield* leader(flow, "u")
       yield* checkpoint("session-undone")
     }),
@@ -89,7 +114,11 @@ export const viewports = defineFlow({
   states: {
     "home-narrow": { title: "Home at 60 columns", tags: ["home"], shows: "Ask anything" },
     "session-narrow": { title: "Session at 60 columns", tags: ["session"], shows: "sum of", hides: running },
-    "session-wide": { title: "Session at 180 columns, with the sidebar", tags: ["session"], shows: /lines and returns the sum of their prices/ },
+    "session-wide": {
+      title: "Session at 180 columns, with the sidebar",
+      tags: ["session"],
+      shows: /lines and returns the sum of their prices/,
+    },
   },
   run: (flow) =>
     Effect.gen(function* () {

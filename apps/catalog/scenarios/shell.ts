@@ -12,11 +12,33 @@ export const shell = defineFlow({
   project,
   tools: ["shell"],
   states: {
-    "thinking-streaming": { title: "Thinking", tags: ["streaming", "reasoning"], shows: [/Thinking.*Choosing a check/, busy] },
-    "shell-input-streaming": { title: "Command streaming", tags: ["streaming"], shows: ["Thought", "Writing command", busy] },
-    "shell-output-streaming": { title: "Output streaming", tags: ["streaming"], shows: ["npm test", "rounds to cents", busy] },
-    "shell-execute-succeeded": { title: "Command succeeded", tags: ["success"], shows: ["2 passed", "All tests pass."], hides: running },
-    "shell-execute-failed": { title: "Command failed", tags: ["error"], shows: ["error TS2304", "a type error"], hides: running },
+    "thinking-streaming": {
+      title: "Thinking",
+      tags: ["streaming", "reasoning"],
+      shows: [/Thinking.*Choosing a check/, busy],
+    },
+    "shell-input-streaming": {
+      title: "Command streaming",
+      tags: ["streaming"],
+      shows: ["Thought", "Writing command", busy],
+    },
+    "shell-output-streaming": {
+      title: "Output streaming",
+      tags: ["streaming"],
+      shows: ["npm test", "rounds to cents", busy],
+    },
+    "shell-execute-succeeded": {
+      title: "Command succeeded",
+      tags: ["success"],
+      shows: ["2 passed", "All tests pass."],
+      hides: running,
+    },
+    "shell-execute-failed": {
+      title: "Command failed",
+      tags: ["error"],
+      shows: ["error TS2304", "a type error"],
+      hides: running,
+    },
   },
   run: (flow) =>
     Effect.gen(function* () {
@@ -34,8 +56,16 @@ export const shell = defineFlow({
       yield* checkpoint("shell-output-streaming")
       yield* tests.succeed({ output: `${passing}\n2 passed\n` })
       yield* checkpoint("shell-execute-succeeded")
-      yield* prompt(flow, "Now build it", call("shell", { command: "npm run build" }), say("The build has a type error."))
-      yield* (yield* shells.take()).succeed({ output: "src/total.ts(2,10): error TS2304: Cannot find name 'price'.\n", exit: 2 })
+      yield* prompt(
+        flow,
+        "Now build it",
+        call("shell", { command: "npm run build" }),
+        say("The build has a type error."),
+      )
+      yield* (yield* shells.take()).succeed({
+        output: "src/total.ts(2,10): error TS2304: Cannot find name 'price'.\n",
+        exit: 2,
+      })
       yield* checkpoint("shell-execute-failed")
     }),
 })
@@ -50,8 +80,16 @@ export const shellPermission = defineFlow({
   states: {
     "shell-mode": { title: "Prompt in shell mode", tags: ["prompt"], shows: ["Shell", "cat README.md"] },
     "shell-mode-output": { title: "Output of a command typed by the user", shows: "Adds up invoices.", hides: running },
-    "shell-permission-prompt": { title: "Shell permission prompt", tags: ["permission"], shows: ["Permission required", "rm -rf dist"] },
-    "shell-permission-always": { title: "Patterns to always allow", tags: ["permission"], shows: "always allow the following" },
+    "shell-permission-prompt": {
+      title: "Shell permission prompt",
+      tags: ["permission"],
+      shows: ["Permission required", "rm -rf dist"],
+    },
+    "shell-permission-always": {
+      title: "Patterns to always allow",
+      tags: ["permission"],
+      shows: "always allow the following",
+    },
   },
   run: (flow) =>
     Effect.gen(function* () {

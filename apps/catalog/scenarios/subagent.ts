@@ -15,16 +15,33 @@ export const subagent = defineFlow({
   states: {
     "subagent-running": { title: "Subagent running", shows: [task, busy] },
     "subagent-panel-active": { title: "Panel of active subagents", tags: ["panel"], shows: [panel, /Running/] },
-    "subagent-completed": { title: "Subagent completed", tags: ["success"], shows: [task, "found one function"], hides: running },
+    "subagent-completed": {
+      title: "Subagent completed",
+      tags: ["success"],
+      shows: [task, "found one function"],
+      hides: running,
+    },
     "subagent-panel-inactive": { title: "Panel of inactive subagents", tags: ["panel"], shows: [panel, "show active"] },
-    "shell-panel-empty": { title: "Shell panel with no commands", tags: ["panel", "shell", "empty"], shows: "No shell commands" },
-    "shell-panel-running": { title: "Shell panel with a command running", tags: ["panel", "shell"], shows: /Subagents +Shell[^]*npm run dev/ },
+    "shell-panel-empty": {
+      title: "Shell panel with no commands",
+      tags: ["panel", "shell", "empty"],
+      shows: "No shell commands",
+    },
+    "shell-panel-running": {
+      title: "Shell panel with a command running",
+      tags: ["panel", "shell"],
+      shows: /Subagents +Shell[^]*npm run dev/,
+    },
     "subagent-session": { title: "The subagent's own session", shows: ["List each function", "Only total() adds"] },
   },
   run: (flow) =>
     Effect.gen(function* () {
       const { ui, llm, tools, checkpoint } = flow
-      const spawn = call("subagent", { agent: "explore", description: task, prompt: "List each function that adds prices." })
+      const spawn = call("subagent", {
+        agent: "explore",
+        description: task,
+        prompt: "List each function that adds prices.",
+      })
       const work = [Llm.gate("work"), say("Only total() adds prices.")]
       yield* prompt(flow, "Have a subagent survey the totals", spawn, work, say("The subagent found one function."))
       yield* llm.reached("work")

@@ -31,7 +31,7 @@ const servers = {
 
 export const system = defineFlow({
   id: "system",
-  title: "Status, help, MCP servers, pairing and toasts",
+  title: "Status, help, MCP servers, pairing and a toast",
   tags: ["system"],
   project: {
     ...project,
@@ -39,12 +39,15 @@ export const system = defineFlow({
   },
   config: { mcp: { servers } },
   states: {
-    "mcp-list": { title: "MCP servers", tags: ["dialog", "mcp"], shows: [/docs.*(Connected|Enabled)/i, /tracker.*Disabled/i] },
+    "mcp-list": {
+      title: "MCP servers",
+      tags: ["dialog", "mcp"],
+      shows: [/docs.*(Connected|Enabled)/i, /tracker.*Disabled/i],
+    },
     status: { title: "Status", tags: ["dialog", "mcp"], shows: ["Status", /docs.*Connected/] },
     help: { title: "Help", tags: ["dialog"], shows: "all available actions" },
     pairing: { title: "Pairing a device", tags: ["dialog"], shows: ["Pair", ":40000", "0000000000"] },
-    "toast-success": { title: "Toast of success", tags: ["toast", "success"], shows: "Configuration reloaded" },
-    "toast-error": { title: "Toast of an error", tags: ["toast", "error"], shows: /┃.*nowhere.*┃/, hides: "Configuration reloaded" },
+    "toast-error": { title: "Toast of an error", tags: ["toast", "error"], shows: "Directory is required" },
   },
   run: (flow) =>
     Effect.gen(function* () {
@@ -61,9 +64,8 @@ export const system = defineFlow({
       yield* slash(flow, "pair")
       yield* checkpoint("pairing")
       yield* close(flow, ":40000")
-      yield* slash(flow, "reload")
-      yield* checkpoint("toast-success")
-      yield* ui.paste("/cd nowhere ")
+      yield* ui.paste("/cd ")
+      yield* ui.press("escape")
       yield* ui.enter()
       yield* checkpoint("toast-error")
     }),
