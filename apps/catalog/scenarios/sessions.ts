@@ -74,7 +74,7 @@ export const sessionActions = defineFlow({
     "session-fork": { title: "Fork dialog", tags: ["dialog"], shows: /Fork session[^]*[AP]M/i },
     "session-export": { title: "Export dialog", tags: ["dialog"], shows: "Include thinking" },
     "toast-success": { title: "Toast after a fork", tags: ["toast", "success"], shows: ["Forked session", "(fork"] },
-    "session-undone": { title: "Message undone", shows: "1 message reverted" },
+    "session-undone": { title: "Message undone", shows: "1 message reverted", hides: "Forked session" },
   },
   run: (flow) =>
     Effect.gen(function* () {
@@ -100,6 +100,7 @@ export const sessionActions = defineFlow({
       yield* ui.waitFor(/Fork session/i)
       yield* ui.enter()
       yield* checkpoint("toast-success")
+      yield* ui.click("Forked session")
       yield* leader(flow, "u")
       yield* checkpoint("session-undone")
     }),

@@ -50,11 +50,12 @@ const stalled = (progress: Signal, ms: number): Effect.Effect<never, CaptureErro
 
 const perform = Effect.fnUntraced(function* (
   flow: Flow,
-  { instance, launch }: Run,
+  run: Run,
   { program, themes, until, video, timeout = defaultTimeoutMs }: PlayOptions,
   shots: Array<Shot>,
 ): Effect.fn.Return<void, unknown, Scope.Scope> {
-  const tui = yield* launch({ ...flowOptions(flow, themes).tui, recording: video })
+  const { instance } = run
+  const tui = yield* run.launch({ ...flowOptions(flow, themes).tui, recording: video })
   const channel = instance.tuis.channels.get(primaryTui)
   const progress = new Signal()
   // Each checkpoint starts with the theme that the last one ended in, which saves a switch.
