@@ -1,6 +1,8 @@
 import { defineConfig } from "vitest/config"
 
 export default defineConfig({
+  // OpenCode's flows import Drive as any user's do.
+  resolve: { alias: [{ find: /^opencode-drive$/, replacement: `${import.meta.dirname}/src/index.ts` }] },
   test: {
     include: ["{packages,apps}/*/test/**/*.test.ts", "test/**/*.test.ts"],
     globalSetup: "test/support/global-setup.ts",

@@ -22,6 +22,7 @@ const apiInHost = api.map(
 )
 const hostEntries = {
   run: cli("programs/run.ts"),
+  catalog: cli("catalog/main.ts"),
   script: cli("supervisor/script-main.ts"),
   ...Object.fromEntries(apiInHost),
 }

@@ -1,6 +1,5 @@
-import { defineFlow } from "@drive/capture"
-import { Llm } from "@drive/driver"
 import * as Effect from "effect/Effect"
+import { defineFlow, Llm } from "opencode-drive"
 import { busy, exchange, project, prompt, running, say, slash } from "./support.ts"
 
 export const assistant = defineFlow({

@@ -1,5 +1,5 @@
-import { defineFlow } from "@drive/capture"
 import * as Effect from "effect/Effect"
+import { defineFlow } from "opencode-drive"
 import { askBefore, busy, call, close, project, prompt, running, say, slash } from "./support.ts"
 
 export const readFile = defineFlow({

@@ -1,5 +1,5 @@
-import { defineFlow } from "@drive/capture"
 import * as Effect from "effect/Effect"
+import { defineFlow } from "opencode-drive"
 import { close, leader, project, slash } from "./support.ts"
 
 export const home = defineFlow({

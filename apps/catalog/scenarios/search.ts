@@ -1,5 +1,5 @@
-import { defineFlow } from "@drive/capture"
 import * as Effect from "effect/Effect"
+import { defineFlow } from "opencode-drive"
 import { call, project, prompt, running, say } from "./support.ts"
 
 export const search = defineFlow({

@@ -1,6 +1,5 @@
-import { defineFlow } from "@drive/capture"
-import { Llm } from "@drive/driver"
 import * as Effect from "effect/Effect"
+import { defineFlow, Llm } from "opencode-drive"
 import { busy, close, exchange, leader, project, prompt, running, say, sessionTitle, slash } from "./support.ts"
 
 export const sessionTabs = defineFlow({

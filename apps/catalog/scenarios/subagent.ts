@@ -1,6 +1,5 @@
-import { defineFlow } from "@drive/capture"
-import { Llm } from "@drive/driver"
 import * as Effect from "effect/Effect"
+import { defineFlow, Llm } from "opencode-drive"
 import { busy, call, close, project, prompt, running, say } from "./support.ts"
 
 const task = "Survey the totals"

@@ -1,6 +1,5 @@
-import type { FlowContext } from "@drive/capture"
-import { type Errors, type JsonObject, Llm } from "@drive/driver"
 import * as Effect from "effect/Effect"
+import { type Errors, type FlowContext, type JsonObject, Llm } from "opencode-drive"
 
 /** A small project, the same for every flow. */
 export const project = {

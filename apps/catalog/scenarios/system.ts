@@ -1,5 +1,5 @@
-import { defineFlow } from "@drive/capture"
 import * as Effect from "effect/Effect"
+import { defineFlow } from "opencode-drive"
 import { close, leader, project, slash } from "./support.ts"
 
 /** The least of an MCP server: it shakes hands, and has no tools. */

@@ -3,6 +3,7 @@ import { didYouMean } from "@drive/opencode"
 import { requireFfmpeg, type RenderError } from "@drive/render"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { checkThemes } from "./check-themes.ts"
 import { writeFlow } from "./entry.ts"
 import { CaptureError } from "./errors.ts"
 import { type Flow, statesOf } from "./flow.ts"
@@ -11,7 +12,7 @@ import { playFlow } from "./play.ts"
 import { openDraft, publish } from "./publish.ts"
 import type { CaptureSet, ReadError } from "./sets.ts"
 import { slug, type Source } from "./source.ts"
-import { defaultTheme, type Theme } from "./theme.ts"
+import type { Theme } from "./theme.ts"
 
 /** One play of a flow, as a progress display hears of it. */
 export interface Play {
@@ -51,7 +52,12 @@ export const defaultJobs = (): number => Math.min(2 * availableParallelism(), 8)
 
 const fits = (flow: Flow, { program }: Source): boolean => statesOf(flow, program.generation).length > 0
 
-function chooseFlows({ flows, only = [], shard }: CaptureOptions): Effect.Effect<ReadonlyArray<Flow>, CaptureError> {
+/** The flows that `only` and `shard` leave to run. */
+export function chooseFlows({
+  flows,
+  only = [],
+  shard,
+}: Pick<CaptureOptions, "flows" | "only" | "shard">): Effect.Effect<ReadonlyArray<Flow>, CaptureError> {
   const ids = flows.map(({ id }) => id)
   const unknown = only.find((id) => !ids.includes(id))
   if (unknown !== undefined)
@@ -111,8 +117,8 @@ export const capture = Effect.fnUntraced(function* (
   options: CaptureOptions,
 ): Effect.fn.Return<ReadonlyArray<CaptureSet>, ReadError | RenderError> {
   const { sources, video, observer } = options
-  const themes = options.themes?.length ? options.themes : [defaultTheme]
   const chosen = yield* chooseFlows(options)
+  const themes = yield* checkThemes(sources, options.themes ?? [])
   if (video) yield* requireFfmpeg
   const plays = sources.flatMap((source) =>
     chosen.filter((flow) => fits(flow, source)).flatMap((flow) => playsOf(source, flow, themes, video)),

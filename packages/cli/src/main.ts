@@ -1,6 +1,7 @@
 import { Command } from "@commander-js/extra-typings"
 import manifest from "../../../package.json" with { type: "json" }
 import { exitCode } from "./exit-codes.ts"
+import { catalogVerbs } from "./verbs/catalog.ts"
 import { completionVerbs } from "./verbs/completions.ts"
 import { instanceVerbs } from "./verbs/instances.ts"
 import { programVerbs } from "./verbs/programs.ts"
@@ -17,6 +18,7 @@ const verbs: ReadonlyArray<Verbs> = [
   pruneVerbs,
   programVerbs,
   renderVerbs,
+  catalogVerbs,
   completionVerbs,
 ]
 

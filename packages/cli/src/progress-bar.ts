@@ -5,6 +5,9 @@ import type * as Scope from "effect/Scope"
 const patienceMs = 500
 const barCells = 24
 
+/** A fraction as a bar. */
+export const bar = (fraction: number): string => "█".repeat(Math.round(fraction * barCells)).padEnd(barCells, "░")
+
 /** Gives a function that shows a fraction on standard error: as a bar on a terminal, and elsewhere by the tenth. */
 export const progressBar = Effect.fnUntraced(function* (
   label: string,
@@ -17,10 +20,9 @@ export const progressBar = Effect.fnUntraced(function* (
     const percent = stderr.isTTY ? Math.floor(fraction * 100) : Math.floor(fraction * 10) * 10
     if (percent <= shown || performance.now() - started < patienceMs) return
     shown = percent
-    const bar = "█".repeat(Math.round(fraction * barCells)).padEnd(barCells, "░")
     stderr.write(
       stderr.isTTY
-        ? `\r${bar} ${`${percent}% ${label}`.slice(0, Math.max(4, stderr.columns - barCells - 2))}`
+        ? `\r${bar(fraction)} ${`${percent}% ${label}`.slice(0, Math.max(4, stderr.columns - barCells - 2))}`
         : `${label}: ${percent}%\n`,
     )
   }

@@ -1,3 +1,4 @@
+import type { Reproduction } from "@drive/capture"
 import type { Viewport } from "@drive/frame"
 import type { Program } from "@drive/opencode"
 
@@ -13,6 +14,8 @@ export interface StartRequest {
   readonly visible: boolean
   /** An absolute path. */
   readonly script?: string
+  /** Makes `script` a scenarios file, one of whose flows is run as far as this state. */
+  readonly flow?: Reproduction & { readonly output?: string }
 }
 
 /** How the OpenCode of an instance is doing. */

@@ -100,7 +100,7 @@ export const openBackend = Effect.fnUntraced(function* (
 
   const toolHost = new ToolHost({ simulated, dynamic: [] })
   const link = yield* openLink(toolHost)
-  const shared = { ...isolatedEnv(layout, model.url), ...opencode.env, [pluginEnv.socket]: link.socket }
+  const shared = { ...isolatedEnv(layout, model.url), ...program.env, ...opencode.env, [pluginEnv.socket]: link.socket }
   const failure = Deferred.makeUnsafe<never, BackendError>()
   const fail = (error: BackendError): void => void Deferred.doneUnsafe(failure, Effect.fail(error))
   yield* Effect.forkScoped(Effect.catch(model.failure, (error) => Effect.sync(() => fail(error))))

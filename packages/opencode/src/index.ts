@@ -1,5 +1,6 @@
 export * from "./activity.ts"
 export * from "./api.ts"
+export * from "./checkout.ts"
 export * from "./client.ts"
 export * from "./config-file.ts"
 export * from "./environment.ts"

@@ -3,7 +3,8 @@ import { resolve } from "node:path"
 import { type Command, type FileSystemError, type ProcessError, which } from "@drive/process"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
-import { OpenCodeError } from "./errors.ts"
+import { launchCheckout } from "./checkout.ts"
+import { type ConfigError, OpenCodeError } from "./errors.ts"
 import { probeVersion } from "./probe.ts"
 import { fetchRelease, isVersion, pinnedVersion, type Progress } from "./release.ts"
 
@@ -13,21 +14,27 @@ export interface ProgramChoice {
   readonly command?: ReadonlyArray<string>
   /** A release such as `2.1.2`, fetched once. */
   readonly version?: string
+  /** The folder of a checkout, run from its source with Bun. */
+  readonly dev?: string
 }
 
 /** An OpenCode that is ready to run. */
 export interface Program {
   readonly command: Command
+  /** Variables that it needs in order to run. */
+  readonly env?: Readonly<Record<string, string>>
   readonly version: string
   readonly generation: 1 | 2
 }
 
 /** What can go wrong in finding OpenCode. */
-export type FindError = OpenCodeError | ProcessError | FileSystemError
+export type FindError = OpenCodeError | ConfigError | ProcessError | FileSystemError
 
-/** Reads the value of `--opencode`: a version, or a program. */
-export const parseProgramChoice = (text: string): ProgramChoice =>
-  isVersion(text.replace(/^v/, "")) ? { version: text.replace(/^v/, "") } : { command: [text] }
+/** Reads the value of `--opencode`: a version, a checkout or a program. */
+export function parseProgramChoice(text: string): ProgramChoice {
+  if (isVersion(text.replace(/^v/, ""))) return { version: text.replace(/^v/, "") }
+  return existsSync(text) && statSync(text).isDirectory() ? { dev: text } : { command: [text] }
+}
 
 const programOf = (command: Command, version: string): Program => ({
   command,
@@ -52,6 +59,11 @@ const fromCommand = Effect.fnUntraced(function* ([name = "", ...args]: ReadonlyA
   return programOf(command, yield* probeVersion(command))
 })
 
+const fromCheckout = (folder: string): Effect.Effect<Program, FindError> =>
+  Effect.flatMap(launchCheckout(folder), (launch) =>
+    Effect.map(probeVersion(launch.command, launch.env), (version) => ({ ...launch, version })),
+  )
+
 const fromRelease = (version: string, progress?: Progress): Effect.Effect<Program, FindError> =>
   isVersion(version)
     ? Effect.map(fetchRelease(version, progress), (path) => programOf([path], version))
@@ -70,9 +82,10 @@ const fromPath = Effect.fnUntraced(function* (progress?: Progress): Effect.fn.Re
 /** Finds the chosen OpenCode, fetching it if it is a release that is not here yet. */
 export const findProgram = (choice: ProgramChoice = {}, progress?: Progress): Effect.Effect<Program, FindError> =>
   Effect.suspend(() => {
-    if (choice.command !== undefined && choice.version !== undefined) {
-      return new OpenCodeError({ message: "Choose OpenCode in one way: by a command or by a version, not both." })
+    if ([choice.command, choice.version, choice.dev].filter((way) => way !== undefined).length > 1) {
+      return new OpenCodeError({ message: "Choose OpenCode in one way: by a command, a version or a checkout." })
     }
+    if (choice.dev !== undefined) return fromCheckout(choice.dev)
     if (choice.command !== undefined) return fromCommand(choice.command)
     if (choice.version !== undefined) return fromRelease(choice.version, progress)
     const named = process.env.OPENCODE_DRIVE_OPENCODE

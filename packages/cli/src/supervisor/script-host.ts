@@ -1,3 +1,4 @@
+import { flowScript } from "@drive/capture/reproduce"
 import type { ManualScriptContext, Script, ScriptContext } from "@drive/driver"
 import { reportFailure } from "@drive/driver/evidence"
 import { type Instance, openInstance } from "@drive/driver/instance"
@@ -9,6 +10,7 @@ import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import type * as Scope from "effect/Scope"
+import { loadFlows } from "../catalog/scenarios.ts"
 import { commandError } from "../errors.ts"
 import { explain } from "../programs/explain.ts"
 import { loadDefault } from "../programs/load.ts"
@@ -50,7 +52,9 @@ export const openScriptHost = Effect.fnUntraced(function* (
   workspace: Workspace,
   request: StartRequest & { readonly script: string },
 ): Effect.fn.Return<Host, unknown, Scope.Scope> {
-  const script = yield* loadScript(request.script)
+  const script = yield* request.flow === undefined
+    ? loadScript(request.script)
+    : flowScript(yield* loadFlows(request.script), request.flow)
   yield* applyProject(workspace.layout, script)
   const instance = yield* openInstance(workspace, script, { program: request.program, tuiConfig: tuiConfigOf(request) })
   const context = yield* launch(instance, script, request)

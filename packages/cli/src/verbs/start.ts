@@ -30,6 +30,7 @@ import { requireTerminal, view, viewerClient } from "./view.ts"
 export interface StartOptions {
   readonly name?: string
   readonly opencode?: string
+  readonly dev?: string
   /** What follows `--`. */
   readonly command?: ReadonlyArray<string>
   readonly cols?: number
@@ -39,18 +40,24 @@ export interface StartOptions {
   readonly visible?: boolean
   readonly script?: string
   readonly detach?: boolean
+  readonly flow?: StartRequest["flow"]
 }
 
-function choiceOf({ opencode, command = [] }: StartOptions): Effect.Effect<ProgramChoice | undefined, CommandError> {
-  if (opencode !== undefined && command.length > 0)
-    return Effect.fail(usageError("Give either --opencode or a command after --, not both."))
+function choiceOf({
+  opencode,
+  dev,
+  command = [],
+}: StartOptions): Effect.Effect<ProgramChoice | undefined, CommandError> {
+  if ([opencode, dev, command[0]].filter((way) => way !== undefined).length > 1)
+    return Effect.fail(usageError("Give either --opencode, --dev or a command after --, and only one."))
+  if (dev !== undefined) return Effect.succeed({ dev })
   return Effect.succeed(
     opencode !== undefined ? parseProgramChoice(opencode) : command.length > 0 ? { command } : undefined,
   )
 }
 
 const requestOf = Effect.fnUntraced(function* (options: StartOptions): Effect.fn.Return<StartRequest, Error> {
-  const { cols, rows, theme, record = false, visible = false } = options
+  const { cols, rows, theme, flow, record = false, visible = false } = options
   const given = options.name ?? (visible ? `visible-${process.pid}` : undefined)
   if (given === undefined)
     return yield* usageError("A headless instance needs a name: opencode-drive start --name demo")
@@ -64,8 +71,8 @@ const requestOf = Effect.fnUntraced(function* (options: StartOptions): Effect.fn
       : yield* Effect.mapError(Effect.fromResult(size), ({ message }) => usageError(message))
   const script = options.script === undefined ? undefined : yield* existingFile(options.script)
   const choice = yield* choiceOf(options)
-  const program = choice === undefined && script !== undefined ? undefined : yield* findProgram(choice)
-  return { name, program, viewport, theme, record, visible, script }
+  const program = choice === undefined && script !== undefined ? flow?.program : yield* findProgram(choice)
+  return { name, program, viewport, theme, record, visible, script, flow }
 })
 
 const spawnSupervisor = Effect.fnUntraced(function* (
@@ -129,6 +136,7 @@ export const startVerbs: Verbs = (program) => {
       "--opencode <path|version>",
       "a program, or a release to fetch (default: the one on PATH, else the pinned release)",
     )
+    .option("--dev <checkout>", "run a checkout of OpenCode from its source, with Bun")
     .option("--cols <number>", `the terminal's width (default: ${defaultViewport.cols})`, numberArgument)
     .option("--rows <number>", `the terminal's height (default: ${defaultViewport.rows})`, numberArgument)
     .option("--theme <name>", "the TUI's theme")

@@ -1,0 +1,72 @@
+import { extname } from "node:path"
+import { defineScript, type Script } from "@drive/driver"
+import { type Frame, frameText, serializeFrame } from "@drive/frame"
+import type { Program } from "@drive/opencode"
+import { type FileSystemError, writeAtomic } from "@drive/process"
+import { type RenderError, renderPng } from "@drive/render"
+import * as Effect from "effect/Effect"
+import { CaptureError } from "./errors.ts"
+import { findAddress, type Flow, statesOf } from "./flow.ts"
+import { playFlow } from "./play.ts"
+import { defaultTimeoutMs, flowOptions, stageFlow } from "./stage.ts"
+import { normalizedScreen } from "./still.ts"
+import { defaultTheme, type Theme } from "./theme.ts"
+
+/** Which state to reach, and on what. */
+export interface Reproduction {
+  /** `flow/state`. */
+  readonly address: string
+  readonly program: Program
+  readonly theme?: Theme | undefined
+  readonly timeout?: number | undefined
+}
+
+const locate = (flows: ReadonlyArray<Flow>, { address, program }: Reproduction): ReturnType<typeof findAddress> =>
+  Effect.filterOrFail(
+    findAddress(flows, address),
+    ({ flow, state }) => statesOf(flow, program.generation).some(({ id }) => id === state),
+    () =>
+      new CaptureError({
+        message: `${address} does not fit OpenCode ${program.version}, which is v${program.generation}.`,
+      }),
+  )
+
+/** Runs a flow as far as one state, and gives the frame that a capture would. */
+export const reproduce = Effect.fnUntraced(function* (
+  flows: ReadonlyArray<Flow>,
+  options: Reproduction,
+): Effect.fn.Return<Frame, unknown> {
+  const { flow, state } = yield* locate(flows, options)
+  const { program, theme = defaultTheme, timeout } = options
+  const { shots, failure } = yield* playFlow(flow, { program, themes: [theme], until: state, timeout })
+  return shots.find((shot) => shot.state === state)?.frame ?? (yield* Effect.fail(failure?.error))
+})
+
+/** Writes a frame as a picture for `.png`, as text for `.txt`, and otherwise as a frame file. */
+export function saveFrame(path: string, frame: Frame): Effect.Effect<void, FileSystemError | RenderError> {
+  const extension = extname(path).toLowerCase()
+  if (extension === ".png") return Effect.flatMap(renderPng(frame), (png) => writeAtomic(path, png))
+  return writeAtomic(path, extension === ".txt" ? `${frameText(frame)}\n` : serializeFrame(frame))
+}
+
+/** A script that runs a flow as far as one state, saves that to `output` if there is one, and stays there. */
+export const flowScript = Effect.fnUntraced(function* (
+  flows: ReadonlyArray<Flow>,
+  options: Reproduction & { readonly output?: string | undefined },
+): Effect.fn.Return<Script, CaptureError> {
+  const { flow, state } = yield* locate(flows, options)
+  const { program, theme = defaultTheme, timeout = defaultTimeoutMs, output } = options
+  return defineScript({
+    ...flowOptions(flow, [theme]),
+    run: (context) =>
+      stageFlow(flow, context, {
+        generation: program.generation,
+        timeout,
+        atState: Effect.fnUntraced(function* (id) {
+          if (id !== state) return
+          if (output !== undefined) yield* saveFrame(output, (yield* normalizedScreen(context.ui, flow.masks)).frame)
+          yield* Effect.never
+        }),
+      }),
+  })
+})
