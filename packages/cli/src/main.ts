@@ -3,7 +3,10 @@ import manifest from "../../../package.json" with { type: "json" }
 import { exitCode } from "./exit-codes.ts"
 import { catalogVerbs } from "./verbs/catalog.ts"
 import { completionVerbs } from "./verbs/completions.ts"
+import { doctorVerbs } from "./verbs/doctor.ts"
 import { instanceVerbs } from "./verbs/instances.ts"
+import { logsVerbs } from "./verbs/logs.ts"
+import { mcpVerbs } from "./verbs/mcp.ts"
 import { programVerbs } from "./verbs/programs.ts"
 import { pruneVerbs } from "./verbs/prune.ts"
 import { renderVerbs } from "./verbs/render.ts"
@@ -15,10 +18,13 @@ const verbs: ReadonlyArray<Verbs> = [
   startVerbs,
   sendVerbs,
   instanceVerbs,
+  logsVerbs,
   pruneVerbs,
   programVerbs,
   renderVerbs,
   catalogVerbs,
+  mcpVerbs,
+  doctorVerbs,
   completionVerbs,
 ]
 

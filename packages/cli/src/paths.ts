@@ -1,5 +1,6 @@
 import { join } from "node:path"
 import { driveHome } from "@drive/driver/home"
+import type { Layout } from "@drive/opencode"
 
 /** The folder of locks, one for each running instance, held by its supervisor. */
 export const locksFolder = (): string => join(driveHome(), "locks")
@@ -9,6 +10,9 @@ export const recordsFolder = (): string => join(driveHome(), "instances")
 
 /** The folder of supervisors' own output, which only a crash writes to. */
 export const crashLogsFolder = (): string => join(driveHome(), "logs")
+
+/** What an instance's script printed, and how each run of it ended. */
+export const scriptLog = ({ logs }: Layout): string => join(logs, "script.log")
 
 export const lockPath = (name: string): string => join(locksFolder(), name)
 export const recordPath = (name: string): string => join(recordsFolder(), `${name}.json`)

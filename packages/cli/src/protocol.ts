@@ -1,6 +1,6 @@
 import type { Reproduction } from "@drive/capture"
 import type { Viewport } from "@drive/frame"
-import type { Program } from "@drive/opencode"
+import type { Program, ProgramChoice } from "@drive/opencode"
 
 /** What `start` asks of a new supervisor. */
 export interface StartRequest {
@@ -16,6 +16,24 @@ export interface StartRequest {
   readonly script?: string
   /** Makes `script` a scenarios file, one of whose flows is run as far as this state. */
   readonly flow?: Reproduction & { readonly output?: string }
+  /** Whether it restarts when the script or OpenCode's sources change. */
+  readonly watch?: boolean
+  /** Where to write what is sent as a program, and which OpenCode that is to ask for. */
+  readonly recordScript?: { readonly path: string; readonly opencode?: ProgramChoice }
+  /** Whether it ends with the client that started it, though it is headless. */
+  readonly owned?: boolean
+}
+
+/** What a viewer asks for. */
+export interface AttachRequest {
+  readonly tui?: string
+  readonly size: Viewport
+  /** Whether the TUI takes the viewer's size. */
+  readonly fit: boolean
+  /** Whether it gets its own size back when the viewer leaves. */
+  readonly restore?: boolean
+  /** A viewer whose TUI was replaced waits for the next of that name, however long it takes. */
+  readonly again: boolean
 }
 
 /** How the OpenCode of an instance is doing. */
@@ -56,11 +74,13 @@ export interface HostApi {
   /** Runs the arguments of `send`. */
   send(params: { readonly args: ReadonlyArray<string>; readonly cwd: string }): Printed
   /** Shows a TUI to the client until its user quits it, or Drive ends it and another may follow. Fails if it dies. */
-  attach(params: { readonly tui?: string; readonly fit: boolean; readonly size: Viewport }): "quit" | "replaced"
+  attach(params: AttachRequest): "quit" | "replaced"
   /** A viewer's keys and mouse, in base64. */
   input(data: string): void
   /** A viewer's new size. */
   resize(size: Viewport): void
+  /** Launches every TUI afresh, on the same server. */
+  restartTuis(params: null): void
 }
 
 /** What a running OpenCode answers to its supervisor. */

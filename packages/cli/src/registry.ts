@@ -22,6 +22,8 @@ export interface InstanceRecord {
   readonly artifacts: string
   /** Whether `init` made the artifacts and no instance has run in them yet. */
   readonly prepared: boolean
+  /** Where its supervisor's own output goes. */
+  readonly log?: string
 }
 
 export const readRecord = Effect.fnUntraced(function* (

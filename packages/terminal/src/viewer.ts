@@ -9,6 +9,10 @@ function repaint(before: Frame | undefined, after: Frame, size: Viewport): strin
   const rows = after.lines
     .slice(0, size.rows)
     .map((line, y) => (sameLine(line, same?.lines[y]) ? "" : `\x1b[${y + 1};1H${lineToAnsi(line, size.cols)}`))
+  if (after.cols > size.cols || after.rows > size.rows) {
+    const notice = ` Cut off: the screen is ${after.cols}x${after.rows}, and this terminal is ${size.cols}x${size.rows}. `
+    rows.push(`\x1b[${size.rows};1H\x1b[0;7m${notice.slice(0, size.cols)}\x1b[0m`)
+  }
   const cursor = `\x1b[${after.cursor[1] + 1};${after.cursor[0] + 1}H${after.cursorVisible ? "\x1b[?25h" : ""}`
   return `\x1b[?2026h\x1b[?25l${same ? "" : "\x1b[0m\x1b[2J"}${rows.join("")}${cursor}\x1b[?2026l`
 }

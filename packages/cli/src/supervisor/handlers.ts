@@ -13,6 +13,10 @@ export interface Started {
   readonly ended: Effect.Effect<Closed, Error>
 }
 
+/** What a viewer sees between a restart that failed and the next. */
+const failureScreen = (error: string): string =>
+  `\x1b[0m\x1b[2J\x1b[H\x1b[?7hThe restart failed. Waiting for the next.\r\n\r\n${error.replace(/\p{Cc}/gu, (code) => (code === "\n" ? "\r\n" : " "))}\x1b[?7l`
+
 /** What a supervisor does for one client. `begin` starts it, and `current` gives it from then on. */
 export function handlersFor(
   client: Client,
@@ -35,7 +39,10 @@ export function handlersFor(
     start: async (request) => {
       const { supervisor, ended } = begin(request)
       listen(supervisor)
-      client.socket.once("close", () => (request.visible || !supervisor.hasStarted) && supervisor.ask("stop"))
+      client.socket.once(
+        "close",
+        () => (request.visible || request.owned || !supervisor.hasStarted) && supervisor.ask("stop"),
+      )
       // A failed start is reported only once it has been cleared away.
       const cleared = Effect.andThen(ended, Effect.fail(new Error("The instance was stopped while it started.")))
       await answer(
@@ -60,7 +67,10 @@ export function handlersFor(
     finished: async () => setImmediate(await (await host()).control.finished(null)),
     info: () => current().supervisor.info(),
     send: async (params) => (await hostHandlers()).send(params),
+    restartTuis: async () => (await hostHandlers()).restartTuis(null),
     attach: async (params) => {
+      const showFailure = (error: string): void => void client.notify("show", failureScreen(error))
+      if (params.again) await answer(client.socket, current().supervisor.outlastFailures(showFailure))
       const { attach } = await hostHandlers()
       const shown = served?.host
       return Promise.race([attach(params), answer(client.socket, current().supervisor.replacementOf(shown))])

@@ -1,12 +1,12 @@
-import type { DriverError } from "@drive/driver/errors"
 import { type Instance, openInstance, primaryTui } from "@drive/driver/instance"
 import type { Workspace } from "@drive/driver/workspace"
-import { Llm, type LlmRequest } from "@drive/llm"
 import type { JsonObject } from "@drive/opencode"
 import type { Handlers } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Closed, ControlApi, HostApi, HostStatus, StartRequest } from "../protocol.ts"
+import type { Journal } from "../record/journal.ts"
+import { standardReply } from "./standard-reply.ts"
 import { type Client, serveInstance } from "./serve.ts"
 
 /** One run of an instance's OpenCode, from a start or a restart to the next, in the supervisor or in a child of it. */
@@ -33,25 +33,23 @@ export function statusOf({ backend, tuis }: Instance): HostStatus {
   return { status: error === undefined ? "ready" : "failed", error, opencode: { version, command } }
 }
 
-/** What a live instance's model says when nothing is queued. OpenCode insists on this heading in a summary. */
-const standardReply = ({ kind }: LlmRequest): ReadonlyArray<Llm.Output> => [
-  Llm.text(kind === "compaction" ? "## Objective\nA simulated summary." : "This is a simulated reply."),
-]
-
 /** Launches OpenCode with no script. */
 export const openPlainHost = Effect.fnUntraced(function* (
   workspace: Workspace,
   request: StartRequest,
-): Effect.fn.Return<Host, DriverError, Scope.Scope> {
+  journal: Journal,
+): Effect.fn.Return<Host, Error, Scope.Scope> {
+  const beginChapter = yield* journal.prepare(request, workspace.layout)
   const live = { program: request.program, fallback: standardReply, tuiConfig: tuiConfigOf(request) }
   const instance = yield* openInstance(workspace, {}, live)
   yield* instance.launch({ viewport: request.viewport, recording: request.record })
+  const chapter = beginChapter && (yield* beginChapter(instance))
   return {
-    serve: serveInstance(instance),
+    serve: serveInstance(instance, chapter),
     control: {
       status: () => statusOf(instance),
       finished: () => null,
-      close: () => Effect.runPromise(closeInstance(instance)),
+      close: () => Effect.runPromise(Effect.andThen(chapter?.end ?? Effect.void, closeInstance(instance))),
     },
   }
 })

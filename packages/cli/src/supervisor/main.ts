@@ -7,13 +7,15 @@ import type { ClientApi, StartRequest, SupervisorApi } from "../protocol.ts"
 import { handlersFor, type Started } from "./handlers.ts"
 import { Supervisor } from "./supervisor.ts"
 
+const log = process.argv[2] ?? ""
+
 const main = Effect.gen(function* () {
   const changes = new Signal()
   let started: Started | undefined
   let abandoned = false
   const begin = (request: StartRequest): Started => {
     if (started !== undefined) throw new Error("This supervisor has an instance already.")
-    const supervisor = new Supervisor(request)
+    const supervisor = new Supervisor(request, log)
     started = { supervisor, ended: Fiber.join(Effect.runFork(supervisor.run(socket))) }
     changes.notify()
     return started
@@ -33,7 +35,7 @@ const main = Effect.gen(function* () {
 
   yield* changes.until(() => started ?? (abandoned || undefined))
   if (started !== undefined) yield* Effect.exit(started.ended)
-  rmSync(process.argv[2] ?? "", { force: true })
+  rmSync(log, { force: true })
   // The answers to `start` and `stop` go out before the socket closes.
   yield* Effect.sleep(1)
 })

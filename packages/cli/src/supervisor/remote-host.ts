@@ -16,6 +16,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { distFile } from "../dist.ts"
 import { commandError } from "../errors.ts"
+import { scriptLog } from "../paths.ts"
 import type { ClientApi, ControlApi, HostApi, StartRequest } from "../protocol.ts"
 import type { Host } from "./host.ts"
 import type { Client } from "./serve.ts"
@@ -56,6 +57,7 @@ function forward(
   return {
     send: (params) => explained(child.call("send", params)),
     attach: (params) => explained(child.call("attach", params)),
+    restartTuis: () => explained(child.call("restartTuis", null)),
     input: (data) => void child.notify("input", data),
     resize: (size) => void child.notify("resize", size),
   }
@@ -73,10 +75,11 @@ export const openRemoteHost = Effect.fnUntraced(function* (
     stdio: ["ignore", "pipe", "pipe", "ipc"],
     graceMs: 10_000,
   })
+  const log = (text: string): void => appendFileSync(scriptLog(layout), text)
   for (const stream of ["stdout", "stderr"] as const) {
     child[stream]?.setEncoding("utf8").on("data", (text: string) => {
       output({ stream, text })
-      appendFileSync(join(layout.logs, "script.log"), text)
+      log(text)
     })
   }
   const crash = Effect.map(
@@ -88,10 +91,18 @@ export const openRemoteHost = Effect.fnUntraced(function* (
     child.once("message", (message: ScriptReply) => resume(Effect.succeed(message)))
     child.once("close", () => resume(Effect.map(crash, (error) => ({ error }))))
   })
-  if ("error" in first) return yield* commandError(first.error)
+  if ("error" in first) {
+    log(`${first.error}\n`)
+    return yield* commandError(first.error)
+  }
 
   const peer = new Peer<ControlApi, object>(connect(first.socket), {})
   const { opencode } = yield* Effect.tryPromise(() => peer.call("status", null))
+  // Nobody waits for a run that --watch or --detach began, so the log is the only place that tells how it ended.
+  peer.call("finished", null).then(
+    (error) => setImmediate(log, `${error ?? "The script has finished."}\n`),
+    () => {},
+  )
   const crashed = (): Promise<string> => Effect.runPromise(crash)
   const explained = <A>(call: Promise<A>): Promise<A> =>
     call.catch(async (cause: unknown) =>

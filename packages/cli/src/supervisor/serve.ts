@@ -4,11 +4,15 @@ import type { OpenTui } from "@drive/driver/tuis"
 import { openViewer, type Viewer } from "@drive/driver/visible"
 import type { Handlers, Peer } from "@drive/process"
 import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as Latch from "effect/Latch"
 import * as Semaphore from "effect/Semaphore"
-import type { ClientApi, HostApi, Printed } from "../protocol.ts"
+import type { AttachRequest, ClientApi, HostApi, Printed } from "../protocol.ts"
+import type { Chapter } from "../record/chapter.ts"
 import { printOutcomes, runSteps } from "../table/batch.ts"
 import { parseBatch } from "../table/parse.ts"
 import { answer } from "./answer.ts"
+import { tuiRelauncher } from "./relaunch.ts"
 
 /** The far end of a connection, as its server sees it. */
 export type Client = Pick<Peer<ClientApi, object>, "socket" | "call" | "notify">
@@ -27,24 +31,34 @@ const findTui = (instance: Instance, name: string | undefined): Effect.Effect<Op
     })
   })
 
-/** Gives each client of an instance its handlers. */
-export function serveInstance(instance: Instance): (client: Client) => Handlers<HostApi> {
+/** Gives each client of an instance its handlers. What they send is written into `chapter`. */
+export function serveInstance(instance: Instance, chapter?: Chapter): (client: Client) => Handlers<HostApi> {
   const turn = Semaphore.makeUnsafe(1)
+  const tuisUp = Latch.makeUnsafe(true)
+  const relaunch = Effect.andThen(tuiRelauncher(instance), chapter?.relaunched ?? Effect.void)
+  const restartTuis = turn.withPermit(Effect.ensuring(Effect.andThen(tuisUp.close, relaunch), tuisUp.open))
 
   const send = ({ args, cwd }: Parameters<HostApi["send"]>[0]): Effect.Effect<Printed> =>
     Effect.flatMap(parseBatch(args, cwd), ({ steps, json, tui }) => {
-      const target = { llm: instance.capabilities.llm, tui: Effect.map(findTui(instance, tui), (found) => found.tui) }
-      const run = Effect.map(runSteps(target, steps), (outcomes) => printOutcomes(outcomes, json))
+      const chosen = Effect.map(tuisUp.whenOpen(findTui(instance, tui)), (found) => found.tui)
+      const target = { llm: instance.capabilities.llm, tui: chosen }
+      const run = Effect.map(runSteps(target, chapter?.noting(steps) ?? steps), (outcomes) =>
+        printOutcomes(outcomes, json),
+      )
       // A batch that only looks or waits must not hold up the one whose input it waits for.
       return steps.some(({ command }) => command.acts) ? turn.withPermit(run) : run
     }).pipe(Effect.catch(({ message, code }) => Effect.succeed({ stdout: "", stderr: `${message}\n`, code })))
 
   return (client) => {
     let viewer: Viewer | undefined
-    const attach = Effect.fnUntraced(function* ({ tui, fit, size }: Parameters<HostApi["attach"]>[0]) {
-      if (tui === undefined) yield* instance.backend.guard(instance.tuis.changes.until(() => tuiNamed(instance, tui)))
+    const attach = Effect.fnUntraced(function* ({ tui, fit, restore, size, again }: AttachRequest) {
+      yield* tuisUp.await
+      if (tui === undefined || again)
+        yield* instance.backend.guard(instance.tuis.changes.until(() => tuiNamed(instance, tui)))
       const found = yield* findTui(instance, tui)
       const { terminal } = found.channel
+      const own = terminal.screen.viewport
+      if (fit && restore) yield* Effect.addFinalizer(() => Effect.ignore(terminal.resize(own)))
       viewer = yield* openViewer(terminal, { fit, show: (ansi) => Effect.tryPromise(() => client.call("show", ansi)) })
       viewer.resize(size)
       const ended = yield* instance.backend.guard(Effect.flip(terminal.ended))
@@ -54,6 +68,8 @@ export function serveInstance(instance: Instance): (client: Client) => Handlers<
     return {
       send: (params) => answer(client.socket, send(params)),
       attach: (params) => answer(client.socket, attach(params)),
+      // It goes on if the client hangs up, which would otherwise leave no TUI.
+      restartTuis: () => answer(client.socket, Effect.flatMap(Effect.forkDetach(restartTuis), Fiber.join)),
       input: (data) => viewer?.input(Buffer.from(data, "base64")),
       resize: (size) => viewer?.resize(size),
     }

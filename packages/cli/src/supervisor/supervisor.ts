@@ -8,8 +8,10 @@ import { type CommandError, commandError } from "../errors.ts"
 import type { ClientApi, Closed, InstanceInfo, StartRequest } from "../protocol.ts"
 import { claimName, readRecord, removeRecord, writeRecord } from "../registry.ts"
 import { describeCause } from "../run-main.ts"
+import { Journal } from "../record/journal.ts"
 import { type Host, openPlainHost } from "./host.ts"
 import { openRemoteHost } from "./remote-host.ts"
+import { watchSources } from "./watch.ts"
 
 type Phase =
   | { readonly status: "starting" | "stopping" }
@@ -26,9 +28,14 @@ export class Supervisor {
   private phase: Phase = { status: "starting" }
   private order: "restart" | "stop" | undefined
   private artifacts: string | undefined
+  private readonly journal = new Journal()
   private closed: Closed = { recordings: [], errors: [] }
 
-  constructor(readonly request: StartRequest) {}
+  constructor(
+    readonly request: StartRequest,
+    /** The file that this process's own output goes to. */
+    private readonly log: string,
+  ) {}
 
   /** Asks for a restart or the end. Calls that come later wait for what follows. */
   ask(order: "restart" | "stop"): void {
@@ -51,6 +58,15 @@ export class Supervisor {
     return this.changes.until(() => (this.phase.status === "up" && this.phase.host === host ? undefined : "replaced"))
   }
 
+  /** Waits until OpenCode is up or the instance is stopping, and tells of each restart that fails meanwhile. */
+  outlastFailures(onFailure: (error: string) => void): Effect.Effect<true> {
+    return this.changes.until(() => {
+      const { phase, order } = this
+      if (phase.status === "failed" && order === undefined) onFailure(phase.error)
+      return order === "stop" || (phase.status === "up" && order === undefined) || undefined
+    })
+  }
+
   async info(): Promise<InstanceInfo> {
     const { phase, artifacts } = this
     const { name, visible, program } = this.request
@@ -69,7 +85,8 @@ export class Supervisor {
       const artifacts = (this.artifacts = prepared ? record.artifacts : yield* newArtifacts)
       const workspace = yield* holdWorkspace(artifacts)
       yield* Effect.forkScoped(Effect.map(workspace.stopped, () => this.ask("stop")))
-      yield* writeRecord(name, { artifacts, prepared: false })
+      yield* writeRecord(name, { artifacts, prepared: false, log: this.log })
+      if (this.request.watch) yield* watchSources(this.request, () => this.ask("restart"))
       while (this.order !== "stop") yield* Effect.scoped(this.runOnce(workspace))
       // What the user prepared is theirs until an instance has run in it.
       if (prepared && !this.hasStarted) yield* writeRecord(name, record)
@@ -87,7 +104,7 @@ export class Supervisor {
 
   private open(workspace: Workspace): Effect.Effect<Host, Error, Scope.Scope> {
     const { script } = this.request
-    if (script === undefined) return openPlainHost(workspace, this.request)
+    if (script === undefined) return openPlainHost(workspace, this.request, this.journal)
     return openRemoteHost(workspace, { ...this.request, script }, (printed) =>
       this.listeners.forEach((listener) => listener(printed)),
     )

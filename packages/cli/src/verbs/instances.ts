@@ -30,20 +30,20 @@ const dir = Effect.fnUntraced(function* (name: string) {
   yield* artifacts === undefined ? noInstance(name) : Console.log(artifacts)
 })
 
-const restart = Effect.fnUntraced(function* (name: string, detach: boolean) {
+const restart = Effect.fnUntraced(function* (name: string, { detach, tuiOnly }: { detach?: true; tuiOnly?: true }) {
   const supervisor = yield* connectTo(name)
-  yield* ask(supervisor, "restart", null)
-  if (!detach) yield* awaitScript(supervisor, name)
-  yield* Console.error(`Restarted "${name}".`)
+  yield* ask(supervisor, tuiOnly ? "restartTuis" : "restart", null)
+  if (!detach && !tuiOnly) yield* awaitScript(supervisor, name)
+  yield* Console.error(`Restarted ${tuiOnly ? "the TUI of " : ""}"${name}".`)
 }, Effect.scoped)
 
 const attach = Effect.fnUntraced(function* (
   name: string,
-  { tui, interactive = false }: { tui?: string; interactive?: boolean },
+  { tui, interactive = false, fit = false }: { tui?: string; interactive?: boolean; fit?: boolean },
 ) {
   const supervisor = yield* connectTo(name, yield* viewerClient)
   yield* requireTerminal("attach")
-  yield* view(supervisor, { tui, interactive, fit: false })
+  yield* view(supervisor, { tui, interactive, fit, restore: true })
 }, Effect.scoped)
 
 function table(instances: ReadonlyArray<InstanceInfo>): string {
@@ -88,12 +88,14 @@ export const instanceVerbs: Verbs = (program) => {
     .description("launch an instance's OpenCode afresh, and run its script as it is now")
     .addOption(nameOption())
     .option("--detach", "do not wait for the script to end")
-    .action(({ name, detach = false }) => aimed(name, (found) => restart(found, detach)))
+    .option("--tui-only", "only its TUIs: the server, the sessions and the script go on")
+    .action(({ name, ...options }) => aimed(name, (found) => restart(found, options)))
   program
     .command("attach")
     .description("watch an instance in this terminal; Ctrl+] leaves it running")
     .addOption(nameOption())
     .option("--interactive", "pass keys and mouse to it")
+    .option("--fit", "give it this terminal's size until you leave")
     .option("--tui <name>", "a TUI that a script launched")
     .action(({ name, ...options }) => aimed(name, (found) => attach(found, options)))
   program

@@ -33,7 +33,10 @@ const runsIn = (folder: string): Effect.Effect<ReadonlyArray<string>, Error> =>
     [...new Set(names.map((name) => name.replace(/\.lock$/, "")))].filter(isRunName).map((name) => join(folder, name)),
   )
 
-const allArtifacts = Effect.suspend(() => Effect.map(Effect.forEach(artifactRoots(), runsIn), (found) => found.flat()))
+/** The artifact folder of every run, active or not. */
+export const allArtifacts = Effect.suspend(() =>
+  Effect.map(Effect.forEach(artifactRoots(), runsIn), (found) => found.flat()),
+)
 
 const endHolder = Effect.fnUntraced(function* ({ socket: path, pid }: Holder) {
   const socket = yield* tryConnect(path)

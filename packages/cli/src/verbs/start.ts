@@ -1,4 +1,5 @@
-import { join } from "node:path"
+import { existsSync } from "node:fs"
+import { join, resolve } from "node:path"
 import { defaultViewport } from "@drive/frame"
 import { findProgram, parseProgramChoice, type ProgramChoice } from "@drive/opencode/program"
 import { logTail } from "@drive/opencode/server"
@@ -41,6 +42,12 @@ export interface StartOptions {
   readonly script?: string
   readonly detach?: boolean
   readonly flow?: StartRequest["flow"]
+  readonly watch?: boolean
+  readonly recordScript?: string
+  /** Ends the instance with the scope that started it. */
+  readonly owned?: boolean
+  /** Called once the instance is up, before its script has ended. */
+  readonly onStarted?: () => void
 }
 
 function choiceOf({
@@ -56,8 +63,17 @@ function choiceOf({
   )
 }
 
+function conflictIn({ script, watch, recordScript }: StartOptions): string | undefined {
+  if (watch && script === undefined) return "--watch needs something to watch: add --script."
+  if (recordScript === undefined) return undefined
+  if (script !== undefined) return "--record-script cannot record what a script does. Leave out one of the two."
+  return existsSync(recordScript) ? `${resolve(recordScript)} exists already. Record to a new file.` : undefined
+}
+
 const requestOf = Effect.fnUntraced(function* (options: StartOptions): Effect.fn.Return<StartRequest, Error> {
-  const { cols, rows, theme, flow, record = false, visible = false } = options
+  const { cols, rows, theme, flow, record = false, visible = false, watch, owned } = options
+  const conflict = conflictIn(options)
+  if (conflict !== undefined) return yield* usageError(conflict)
   const given = options.name ?? (visible ? `visible-${process.pid}` : undefined)
   if (given === undefined)
     return yield* usageError("A headless instance needs a name: opencode-drive start --name demo")
@@ -72,7 +88,9 @@ const requestOf = Effect.fnUntraced(function* (options: StartOptions): Effect.fn
   const script = options.script === undefined ? undefined : yield* existingFile(options.script)
   const choice = yield* choiceOf(options)
   const program = choice === undefined && script !== undefined ? flow?.program : yield* findProgram(choice)
-  return { name, program, viewport, theme, record, visible, script, flow }
+  const recordScript =
+    options.recordScript === undefined ? undefined : { path: resolve(options.recordScript), opencode: choice }
+  return { name, program, viewport, theme, record, visible, script, flow, watch, recordScript, owned }
 })
 
 const spawnSupervisor = Effect.fnUntraced(function* (
@@ -108,9 +126,10 @@ export const startHeadless = Effect.fnUntraced(function* (
   const request = yield* requestOf(options)
   const supervisor = yield* spawnSupervisor(client)
   yield* ask(supervisor, "start", request)
+  options.onStarted?.()
   if (request.script !== undefined && !options.detach) yield* awaitScript(supervisor, request.name)
   return request.name
-}, Effect.scoped)
+})
 
 const startVisible = Effect.fnUntraced(function* (options: StartOptions): Effect.fn.Return<void, Error, Scope.Scope> {
   const request = yield* requestOf(options)
@@ -144,6 +163,8 @@ export const startVerbs: Verbs = (program) => {
     .option("--visible", "run in this terminal, until you quit OpenCode or press Ctrl+]")
     .option("--script <file>", "run a script, and return when it has ended; the instance stays up")
     .option("--detach", "with --script, return as soon as the script has begun")
+    .option("--watch", "restart whenever the script or a file that it imports changes")
+    .option("--record-script <file>", "write what is sent to the instance as a program for run")
     .argument("[command...]", "after --, a command that runs OpenCode")
     .addHelpText(
       "after",
@@ -163,7 +184,7 @@ export const startVerbs: Verbs = (program) => {
       }
       if (flags.visible) return runMain(startVisible(options))
       return runMain(
-        Effect.flatMap(startHeadless(options), (name) =>
+        Effect.flatMap(Effect.scoped(startHeadless(options)), (name) =>
           Console.error(`Started "${name}". Stop it with: opencode-drive stop --name ${name}`),
         ),
       )

@@ -14,10 +14,12 @@ export interface ViewOptions {
   readonly interactive: boolean
   /** Whether the TUI takes this terminal's size. */
   readonly fit: boolean
+  /** Whether it gets its own size back afterwards. */
+  readonly restore?: boolean
 }
 
 /** Ctrl+], as it is and as a terminal that reports modified keys sends it. */
-const detachKeys = ["\x1d", "\x1b[27;5;93~"]
+const detachKeys = ["\x1d", "\x1b[27;5;93~", "\x1b[93;5u"]
 
 /** Someone who only watches may also leave by q, Escape or Ctrl+C. */
 const watcherKeys = ["q", "\x1b", "\x03"]
@@ -43,19 +45,24 @@ export const viewerClient: Effect.Effect<Handlers<ClientApi>, never, Scope.Scope
 /** Shows an instance here, across restarts, until the user leaves, quits the TUI, or the instance stops or fails. */
 export const view = Effect.fnUntraced(function* (
   supervisor: Connection,
-  { tui, interactive, fit }: ViewOptions,
+  { tui, interactive, fit, restore }: ViewOptions,
 ): Effect.fn.Return<void, CommandError, Scope.Scope> {
   const left = Deferred.makeUnsafe<void>()
-  const leaving = interactive ? detachKeys : [...detachKeys, ...watcherKeys]
   yield* takeOver({
     interactive,
     onResize: (size) => void supervisor.notify("resize", size),
     onInput: (data) => {
-      if (leaving.includes(data.toString())) Deferred.doneUnsafe(left, Effect.void)
-      else if (interactive) supervisor.notify("input", data.toString("base64"))
+      // Over a slow line, several keys come at once.
+      const detachAt = Math.min(...detachKeys.map((key) => data.indexOf(key)).filter((at) => at >= 0))
+      if (interactive) supervisor.notify("input", data.subarray(0, detachAt).toString("base64"))
+      if (detachAt < data.length || (!interactive && watcherKeys.includes(data.toString())))
+        Deferred.doneUnsafe(left, Effect.void)
     },
   })
-  const showOnce = Effect.suspend(() => ask(supervisor, "attach", { tui, fit, size: ownViewport() }))
+  let shown = 0
+  const showOnce = Effect.suspend(() =>
+    ask(supervisor, "attach", { tui, fit, restore, size: ownViewport(), again: shown++ > 0 }),
+  )
   const followed = Effect.repeat(showOnce, { while: (end) => end === "replaced" }).pipe(
     Effect.catch((error) =>
       supervisor.socket.destroyed || error.message.endsWith("is stopping.") ? Effect.void : error,

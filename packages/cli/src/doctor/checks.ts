@@ -1,0 +1,105 @@
+import { chooseArtifactRoot } from "@drive/driver/artifact-root"
+import { driveHome } from "@drive/driver/home"
+import { defaultViewport } from "@drive/frame"
+import { findProgram } from "@drive/opencode/program"
+import { pinnedVersion, type Progress } from "@drive/opencode/release"
+import { messageOf, output, which } from "@drive/process"
+import * as Cause from "effect/Cause"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import { commandError } from "../errors.ts"
+import { type Finding, ok, type Verdict, warning } from "./finding.ts"
+import { examineInstances } from "./instances.ts"
+
+interface Check {
+  readonly check: string
+  readonly probe: Effect.Effect<Verdict | ReadonlyArray<Verdict>, unknown>
+  /** What it means when the probe fails. */
+  readonly status: "warning" | "error"
+  readonly fix: string
+}
+
+const install = (name: string): string => `${process.platform === "darwin" ? "brew" : "sudo apt"} install ${name}`
+const reinstall = "Install opencode-drive again on this machine, with its optional dependencies and install scripts."
+
+const node = Effect.suspend(() => {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number)
+  const found = `${process.version} on ${process.platform} ${process.arch}`
+  return major * 100 + minor >= 2012 ? Effect.succeed(ok(found)) : commandError(found)
+})
+
+/** Finds OpenCode as `start` would, but stops short of a download. */
+const opencode = Effect.gen(function* () {
+  const fetching = yield* Deferred.make<void>()
+  const halt: Progress = () => Effect.andThen(Deferred.succeed(fetching, undefined), Effect.never)
+  const program = yield* Effect.raceFirst(findProgram({}, halt), Effect.as(Deferred.await(fetching), undefined))
+  if (program !== undefined) return ok(`${program.version} at ${program.command.join(" ")}`)
+  const missing = `${process.env.OPENCODE_DRIVE_OPENCODE || pinnedVersion} is not here yet`
+  return which("npm") === undefined
+    ? yield* commandError(`${missing}, and there is no npm on PATH to fetch it with.`)
+    : ok(`${missing}. The first start will fetch it through npm.`)
+})
+
+/** The screen of a program that is run in a pseudo-terminal. Native modules load only here, since they may be broken. */
+const screen = Effect.gen(function* () {
+  const { openTerminal } = yield* Effect.promise(() => import("@drive/terminal/terminal"))
+  const terminal = yield* openTerminal(["/bin/sh", "-c", "echo well"], { cwd: "/", env: {}, viewport: defaultViewport })
+  yield* terminal.until(() => terminal.screen.text().includes("well") || undefined)
+  return terminal.screen.frame()
+}).pipe(Effect.scoped)
+
+const render = Effect.promise(() => import("@drive/render"))
+
+const pictures = Effect.flatMap(render, ({ renderPng }) => {
+  const span = { text: "A", width: 1, attributes: 0, fg: [255, 255, 255, 255], bg: [0, 0, 0, 255] } as const
+  return renderPng({ cols: 1, rows: 1, cursor: [0, 0], lines: [{ spans: [span] }] })
+})
+
+const ffmpeg = Effect.gen(function* () {
+  const path = yield* Effect.mapError((yield* render).requireFfmpeg, ({ message }) => message.replace(/ Install.*/, ""))
+  const version = /version n?(\S+)/.exec(yield* output([path, "-version"]))?.[1] ?? "of an unknown version"
+  const [major = Infinity, minor = 0] = /^(\d+)\.(\d+)/.exec(version)?.slice(1).map(Number) ?? []
+  const found = `${version} at ${path}`
+  if (major * 100 + minor < 501) return warning(`${found} is too old for video.`, "Install ffmpeg 5.1 or later.")
+  return (yield* output([path, "-hide_banner", "-encoders"])).includes("libx264")
+    ? ok(found)
+    : yield* commandError(`${found} has no libx264, which MP4 needs.`)
+})
+
+const git = Effect.mapBoth(output(["git", "--version"]), {
+  onSuccess: (printed) => ok(printed.replace("git version ", "").trim()),
+  onFailure: ({ message }) => `project.git and the catalog need git. ${message}`,
+})
+
+const checks: ReadonlyArray<Check> = [
+  { check: "node", probe: node, status: "error", fix: "Install Node 20.12 or later." },
+  {
+    check: "opencode",
+    probe: opencode,
+    status: "error",
+    fix: `Set OPENCODE_DRIVE_OPENCODE to the path of an OpenCode program or, with npm on PATH, to ${pinnedVersion}.`,
+  },
+  { check: "terminal", probe: Effect.as(screen, ok("A pseudo-terminal opens.")), status: "error", fix: reinstall },
+  { check: "pictures", probe: Effect.as(pictures, ok("A PNG renders.")), status: "warning", fix: reinstall },
+  { check: "ffmpeg", probe: ffmpeg, status: "warning", fix: `${install("ffmpeg")}, or set OPENCODE_DRIVE_FFMPEG.` },
+  { check: "git", probe: git, status: "warning", fix: install("git") },
+  {
+    check: "home",
+    probe: Effect.map(chooseArtifactRoot, (root) => ok(`${driveHome()}, with artifacts in ${root}`)),
+    status: "error",
+    fix: "Set OPENCODE_DRIVE_HOME to a folder that you can write to.",
+  },
+  { check: "instances", probe: examineInstances, status: "warning", fix: "Repair or delete the file that is named." },
+]
+
+const findingsOf = ({ check, probe, status, fix }: Check): Effect.Effect<ReadonlyArray<Finding>> =>
+  Effect.matchCause(probe, {
+    onSuccess: (verdicts) => [verdicts].flat().map((verdict) => ({ check, ...verdict })),
+    onFailure: (cause) => [{ check, status, found: messageOf(Cause.squash(cause)), fix }],
+  })
+
+/** Runs every check. */
+export const examine: Effect.Effect<ReadonlyArray<Finding>> = Effect.map(
+  Effect.forEach(checks, findingsOf, { concurrency: "unbounded" }),
+  (findings) => findings.flat(),
+)

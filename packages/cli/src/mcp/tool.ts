@@ -1,0 +1,38 @@
+import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { usageError } from "../errors.ts"
+
+/** What a tool gives. */
+export type Content = CallToolResult["content"]
+
+/** A tool as it is listed, and what a call of it does. */
+export interface McpTool {
+  readonly definition: Tool
+  call(args: Readonly<Record<string, unknown>>): Effect.Effect<Content, Error>
+}
+
+/** A result that is only text. */
+export const textContent = (text: string): Content => [{ type: "text", text }]
+
+/** The JSON Schema of some parameters, with more properties beside them. */
+export function inputSchemaOf(params: Schema.Top, more: Readonly<Record<string, object>> = {}): Tool["inputSchema"] {
+  const { properties, required } = Schema.toJsonSchemaDocument(params).schema as Partial<Tool["inputSchema"]>
+  return { type: "object", properties: { ...properties, ...more }, required, additionalProperties: false }
+}
+
+/** A tool whose arguments are checked here, and whose result is text. */
+export const tool = <Params>(
+  name: string,
+  description: string,
+  params: Schema.Codec<Params, unknown>,
+  run: (params: Params) => Effect.Effect<string, Error>,
+): McpTool => ({
+  definition: { name, description, inputSchema: inputSchemaOf(params) },
+  call: (args) =>
+    Schema.decodeUnknownEffect(params)(args, { onExcessProperty: "error" }).pipe(
+      Effect.mapError(({ message }) => usageError(`${name}: ${message.replace(/\s*\n\s*/g, " ")}`)),
+      Effect.flatMap(run),
+      Effect.map(textContent),
+    ),
+})

@@ -1,0 +1,93 @@
+import { readFileSync } from "node:fs"
+import { tryFile } from "@drive/process"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { ask, connectTo, runningInstances } from "../client.ts"
+import { commandError } from "../errors.ts"
+import { exitCode } from "../exit-codes.ts"
+import type { Command } from "../table/command.ts"
+import { commands, flagOf } from "../table/index.ts"
+import type { OwnedInstances } from "./owned.ts"
+import { type Content, inputSchemaOf, type McpTool, textContent, tool } from "./tool.ts"
+
+const optional = <S extends Schema.Top>(schema: S, description: string): Schema.optionalKey<S["Rebuild"]> =>
+  Schema.optionalKey(schema.annotate({ description }))
+
+const aim = "The instance; by default the last that start made."
+
+const startParams = Schema.Struct({
+  instance: optional(Schema.String, "A name for it; by default a new one."),
+  opencode: optional(Schema.String, "The path of an OpenCode program, or a version to fetch."),
+  cols: optional(Schema.Int, "100 by default."),
+  rows: optional(Schema.Int, "40 by default."),
+  theme: Schema.optionalKey(Schema.String),
+  record: optional(Schema.Boolean, "Record a video, which stop exports."),
+  script: optional(Schema.String, "The path of a script to run."),
+  recordScript: optional(Schema.String, "A new file, to write the calls into as a program."),
+})
+
+const lifecycleTools = (owned: OwnedInstances): ReadonlyArray<McpTool> => [
+  tool(
+    "start",
+    "Start an isolated OpenCode with a simulated model. It ends with this server, or on stop.",
+    startParams,
+    ({ instance, ...options }) =>
+      Effect.map(owned.start({ ...options, name: instance }), ({ name, output }) => `${output}Started "${name}".`),
+  ),
+  tool(
+    "stop",
+    "End an instance, and give the paths of its recordings.",
+    Schema.Struct({ instance: optional(Schema.String, aim) }),
+    Effect.fnUntraced(function* ({ instance }) {
+      const name = yield* owned.aimedAt(instance)
+      const { recordings, errors } = yield* owned.stop(name)
+      const text = [`Stopped "${name}".`, ...recordings, ...errors].join("\n")
+      return errors.length > 0 ? yield* commandError(text) : text
+    }),
+  ),
+  tool(
+    "list",
+    "The running instances. An instance's project is in the folder files below its artifacts.",
+    Schema.Record(Schema.String, Schema.Never),
+    () => Effect.map(runningInstances, (instances) => JSON.stringify(instances)),
+  ),
+]
+
+const pictureContent = (path: string): Effect.Effect<Content, Error> =>
+  tryFile("read", path, () => [
+    { type: "image", mimeType: "image/png", data: readFileSync(path, "base64") },
+    ...textContent(path),
+  ])
+
+/** Models' APIs take no dots in a tool's name. */
+const withUnderscores = (text: string): string =>
+  text.replace(/\b(?:ui|llm)(?:\.\w+)+/g, (name) => name.replaceAll(".", "_"))
+
+function commandTool(owned: OwnedInstances, command: Command): McpTool {
+  const name = withUnderscores(command.name)
+  const example = command.example === undefined ? "" : ` Example: ${JSON.stringify(command.example)}`
+  const inputSchema = inputSchemaOf(command.params, {
+    instance: { type: "string", description: aim },
+    ...(name.startsWith("ui_") && { tui: { type: "string", description: "A TUI that a script launched." } }),
+  })
+  return {
+    definition: { name, description: withUnderscores(command.summary) + example, inputSchema },
+    // Each call has a connection of its own, so that cancelling it hangs up, which ends a wait.
+    call: Effect.fnUntraced(function* ({ instance, tui, ...params }) {
+      const supervisor = yield* connectTo(yield* owned.aimedAt(instance))
+      const args = [flagOf(command), JSON.stringify(params), ...(typeof tui === "string" ? [`--tui=${tui}`] : [])]
+      const { stdout, stderr, code } = yield* ask(supervisor, "send", { args, cwd: process.cwd() })
+      // The lines after the first of a usage error show how a shell writes the command.
+      if (code === exitCode.usage) yield* commandError(stderr.replace(flagOf(command), name).replace(/\n[^]*/, ""))
+      if (code !== 0) yield* commandError(stderr.trimEnd())
+      const printed = stdout.slice(0, -1)
+      return command.picture ? yield* pictureContent(printed) : textContent(printed)
+    }, Effect.scoped),
+  }
+}
+
+/** `start`, `stop`, `list`, and a tool for each row of the command table. */
+export const mcpTools = (owned: OwnedInstances): ReadonlyArray<McpTool> => [
+  ...lifecycleTools(owned),
+  ...commands.map((command) => commandTool(owned, command)),
+]

@@ -1,0 +1,59 @@
+import { inspect } from "node:util"
+import { standardText } from "../supervisor/standard-reply.ts"
+import type { Call } from "../table/command.ts"
+
+/** Code that stands in a value's place. */
+export const code = (text: string): object => ({ [inspect.custom]: () => text })
+
+const isPlain = (value: unknown): value is object =>
+  value?.constructor === Object && !Object.hasOwn(value, inspect.custom)
+
+/** An object without its undefined members. */
+export const defined = (value: object): object =>
+  Object.fromEntries(Object.entries(value).filter(([, member]) => member !== undefined))
+
+/** A value as TypeScript. */
+export const literal = (value: unknown): string =>
+  inspect(isPlain(value) ? defined(value) : value, {
+    depth: null,
+    maxArrayLength: null,
+    maxStringLength: null,
+    breakLength: 110,
+  })
+
+/** A call as a statement of a generator. Options that say nothing are left out. */
+export function statement([callee, ...args]: Call): string {
+  const written = args.map(literal)
+  const last = written.findLastIndex((each) => each !== "undefined" && each !== "{}")
+  return `yield* ${callee}(${written.slice(0, last + 1).join(", ")})`
+}
+
+/** One run of OpenCode, from a start or a restart. */
+export interface RunSource {
+  readonly options: object
+  readonly statements: ReadonlyArray<string>
+}
+
+const indent = (text: string): string => text.replace(/^(?=.)/gm, "  ")
+
+const fallback = `yield* llm.serve(({ kind }) =>
+  Stream.make(Llm.text(kind === 'compaction' ? ${literal(standardText.summary)} : ${literal(standardText.reply)})),
+)`
+
+function runSource({ options, statements }: RunSource): string {
+  const body = [fallback, ...statements].join("\n")
+  const members = ["ui", "llm", "tui", "tuis"].filter((name) => new RegExp(`(yield\\* |^)${name}\\.`, "m").test(body))
+  const program = `({ ${members.join(", ")} }) =>\n${indent(`Effect.gen(function* () {\n${indent(body)}\n})`)}`
+  return `OpenCodeDriver.use(\n${indent(`${literal(options)},\n${program},`)}\n)`
+}
+
+/** A module for `opencode-drive run`. */
+export function programSource(runs: ReadonlyArray<RunSource>): string {
+  const sources = runs.map(runSource)
+  const exported = sources.length === 1 ? sources.join("") : `Effect.all([\n${indent(sources.join(",\n"))},\n])`
+  return `import { Effect, Stream } from 'effect'
+import { Llm, OpenCodeDriver } from 'opencode-drive'
+
+export default ${exported}
+`
+}

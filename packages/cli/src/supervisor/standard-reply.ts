@@ -1,0 +1,9 @@
+import { Llm, type LlmRequest } from "@drive/llm"
+
+/** What a live instance's model says when nothing is queued. OpenCode insists on this heading in a summary. */
+export const standardText = { reply: "This is a simulated reply.", summary: "## Objective\nA simulated summary." }
+
+/** The response to a request that finds nothing queued. */
+export const standardReply = ({ kind }: LlmRequest): ReadonlyArray<Llm.Output> => [
+  Llm.text(kind === "compaction" ? standardText.summary : standardText.reply),
+]
