@@ -42,12 +42,7 @@ async function expectRestored(viewer, code = 0) {
   for (const [, list, state] of viewer.bytes().matchAll(/\[\?([\d;]+)([hl])/g))
     for (const mode of list.split(";")) modes.set(mode, state)
   // Only wrapping and the cursor are left on.
-  expect(
-    [...modes]
-      .filter(([, state]) => state === "h")
-      .map(([mode]) => mode)
-      .toSorted(),
-  ).toEqual(["25", "7"])
+  expect(new Set([...modes.keys()].filter((mode) => modes.get(mode) === "h"))).toEqual(new Set(["7", "25"]))
 }
 
 const screenOf = async (name) => (await send(name, "ui.text"))[0]

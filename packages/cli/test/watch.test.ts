@@ -1,5 +1,7 @@
-import { renameSync, writeFileSync } from "node:fs"
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { fetchRelease, pinnedVersion } from "@drive/opencode/release"
+import * as Effect from "effect/Effect"
 import { expect, test } from "vitest"
 import { cli, listed, ok, send, start } from "../../../test/support/cli.ts"
 import { scratch } from "../../../test/support/files.ts"
@@ -38,6 +40,33 @@ test("--watch reruns a script when it or an import changes, and comes back from 
   const processes = family(pid)
   await ok(["stop", "--name", "watched"])
   await allEnd(processes)
+})
+
+test("--watch restarts when the sources of a checkout change, in a new folder too, and for nothing else", async () => {
+  // This stands in for Bun: it notes which source a server was launched from, and runs the release.
+  const bun = `#!/bin/sh
+shift 2; entry=$1; shift
+[ "$1" = serve ] && cat "$entry" >> "$(dirname "$entry")/launches.log"
+unset BUN_OPTIONS; exec "${await Effect.runPromise(fetchRelease(pinnedVersion))}" "$@"`
+  const checkout = scratch({
+    "node_modules/.bin/bun": bun,
+    "packages/cli/src/index.ts": "1",
+    "packages/cli/node_modules/library/index.js": "",
+  })
+  const source = (path) => join(checkout, "packages/cli", path)
+  const launches = () => readFileSync(source("src/launches.log"), "utf8")
+  const env = { PATH: `${checkout}/node_modules/.bin:${process.env.PATH}` }
+  await start("dev", ["--dev", checkout, "--watch"], { env })
+  writeFileSync(source("node_modules/library/index.js"), "changed")
+  writeFileSync(source("src/.index.ts.swp"), "")
+  await send("dev", "ui.settle")
+
+  mkdirSync(source("src/new"))
+  save(source("src/index.ts"), "2")
+  await eventually(launches).toBe("12")
+  writeFileSync(source("src/new/part.tsx"), "")
+  await eventually(launches).toBe("122")
+  await send("dev", ["ui.type", { text: "Up again" }])
 })
 
 test("--watch with nothing to watch is refused", async () => {

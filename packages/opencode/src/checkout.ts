@@ -12,6 +12,7 @@ export interface Launch {
   readonly command: readonly [string, ...ReadonlyArray<string>]
   readonly env: Readonly<Record<string, string>>
   readonly generation: 1 | 2
+  readonly checkout: string
 }
 
 const packages = { 2: "packages/cli", 1: "packages/opencode" } as const
@@ -63,6 +64,7 @@ export const launchCheckout = Effect.fnUntraced(function* (
   const flags = ["--no-install", "--conditions=browser", ...(preload ? [`--preload=${preload.file}`] : [])]
   return {
     generation,
+    checkout: root,
     command: [bun, ...flags, entryOf(root, generation)],
     env: {
       // For the processes that OpenCode starts from its own source.

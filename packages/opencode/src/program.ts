@@ -25,6 +25,8 @@ export interface Program {
   readonly env?: Readonly<Record<string, string>>
   readonly version: string
   readonly generation: 1 | 2
+  /** The folder of the checkout that it runs from, if it does. */
+  readonly checkout?: string
 }
 
 /** What can go wrong in finding OpenCode. */

@@ -4,7 +4,7 @@ import * as Scope from "effect/Scope"
 import { checkInstanceName } from "../client.ts"
 import { type CommandError, commandError, usageError } from "../errors.ts"
 import type { Closed } from "../protocol.ts"
-import { startHeadless, type StartOptions } from "../verbs/start.ts"
+import { startConnected, type StartOptions } from "../verbs/start.ts"
 import { stopInstance } from "../verbs/stop.ts"
 
 /** How much of a script's output a result carries: the end of it. */
@@ -40,7 +40,7 @@ export class OwnedInstances {
         this.connections.delete(name)
         this.connections.set(name, connection)
       }
-      return startHeadless({ ...options, name, owned: true, onStarted: keep }, client).pipe(
+      return startConnected({ ...options, name, owned: true, onStarted: keep }, client).pipe(
         Scope.provide(connection),
         Effect.onError(() => (began ? Effect.void : Scope.close(connection, Exit.void))),
         Effect.mapBoth({

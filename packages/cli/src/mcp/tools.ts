@@ -18,6 +18,7 @@ const aim = "The instance; by default the last that start made."
 const startParams = Schema.Struct({
   instance: optional(Schema.String, "A name for it; by default a new one."),
   opencode: optional(Schema.String, "The path of an OpenCode program, or a version to fetch."),
+  dev: optional(Schema.String, "The path of an OpenCode checkout, to run from its source."),
   cols: optional(Schema.Int, "100 by default."),
   rows: optional(Schema.Int, "40 by default."),
   theme: Schema.optionalKey(Schema.String),

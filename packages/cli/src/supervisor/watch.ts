@@ -1,3 +1,6 @@
+import { type FSWatcher, lstatSync, readdirSync, watch } from "node:fs"
+import { join } from "node:path"
+import { type FileSystemError, tryFile } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Plugin } from "esbuild"
@@ -24,11 +27,47 @@ const watchModule = Effect.fnUntraced(function* (
   onBuilt = onChange
 })
 
+const isSourceFolder = (name: string): boolean => !/^(\..*|node_modules|dist)$/.test(name)
+
+/** Editors' swap and backup files, logs and the like are left out. */
+const isSourceFile = (name: string): boolean => /^[^.].*\.([cm]?[jt]sx?|jsonc?|md|txt|sql|toml|scm)$/.test(name)
+
+/** Watches the sources below a folder. Node's own recursive watch would go through all of node_modules on Linux. */
+const watchTree = Effect.fnUntraced(function* (
+  root: string,
+  onChange: () => void,
+): Effect.fn.Return<void, FileSystemError, Scope.Scope> {
+  const watchers = new Map<string, FSWatcher>()
+  const add = (folder: string): void => {
+    watchers.get(folder)?.close()
+    const watcher = watch(folder, (event, name) => name !== null && changed(join(folder, name), name, event))
+    watchers.set(
+      folder,
+      watcher.on("error", () => watchers.delete(folder)),
+    )
+    for (const entry of readdirSync(folder, { withFileTypes: true }))
+      if (entry.isDirectory() && isSourceFolder(entry.name)) add(join(folder, entry.name))
+  }
+  const changed = (path: string, name: string, event: string): void => {
+    if (isSourceFile(name)) onChange()
+    if (event !== "rename" || !isSourceFolder(name)) return
+    try {
+      if (!lstatSync(path).isDirectory()) return
+      add(path)
+      onChange()
+    } catch {
+      // It has gone, or went while it was read.
+    }
+  }
+  yield* Effect.addFinalizer(() => Effect.sync(() => watchers.forEach((watcher) => watcher.close())))
+  yield* tryFile("watch", root, () => add(root))
+})
+
 /** Calls `onChange` after each change to what an instance runs, for as long as the scope lasts. */
 export const watchSources = Effect.fnUntraced(function* (
-  { script }: StartRequest,
+  { script, program }: StartRequest,
   onChange: () => void,
-): Effect.fn.Return<void, never, Scope.Scope> {
+): Effect.fn.Return<void, FileSystemError, Scope.Scope> {
   let timer: NodeJS.Timeout | undefined
   const changed = (): void => {
     clearTimeout(timer)
@@ -36,4 +75,5 @@ export const watchSources = Effect.fnUntraced(function* (
   }
   yield* Effect.addFinalizer(() => Effect.sync(() => clearTimeout(timer)))
   if (script !== undefined) yield* watchModule(script, changed)
+  if (program?.checkout !== undefined) yield* watchTree(join(program.checkout, "packages"), changed)
 })

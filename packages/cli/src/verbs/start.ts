@@ -63,8 +63,8 @@ function choiceOf({
   )
 }
 
-function conflictIn({ script, watch, recordScript }: StartOptions): string | undefined {
-  if (watch && script === undefined) return "--watch needs something to watch: add --script."
+function conflictIn({ script, watch, recordScript }: StartOptions, choice?: ProgramChoice): string | undefined {
+  if (watch && (script ?? choice?.dev) === undefined) return "--watch needs something to watch: add --script or --dev."
   if (recordScript === undefined) return undefined
   if (script !== undefined) return "--record-script cannot record what a script does. Leave out one of the two."
   return existsSync(recordScript) ? `${resolve(recordScript)} exists already. Record to a new file.` : undefined
@@ -72,7 +72,8 @@ function conflictIn({ script, watch, recordScript }: StartOptions): string | und
 
 const requestOf = Effect.fnUntraced(function* (options: StartOptions): Effect.fn.Return<StartRequest, Error> {
   const { cols, rows, theme, flow, record = false, visible = false, watch, owned } = options
-  const conflict = conflictIn(options)
+  const choice = yield* choiceOf(options)
+  const conflict = conflictIn(options, choice)
   if (conflict !== undefined) return yield* usageError(conflict)
   const given = options.name ?? (visible ? `visible-${process.pid}` : undefined)
   if (given === undefined)
@@ -86,7 +87,6 @@ const requestOf = Effect.fnUntraced(function* (options: StartOptions): Effect.fn
       ? undefined
       : yield* Effect.mapError(Effect.fromResult(size), ({ message }) => usageError(message))
   const script = options.script === undefined ? undefined : yield* existingFile(options.script)
-  const choice = yield* choiceOf(options)
   const program = choice === undefined && script !== undefined ? flow?.program : yield* findProgram(choice)
   const recordScript =
     options.recordScript === undefined ? undefined : { path: resolve(options.recordScript), opencode: choice }
@@ -118,8 +118,8 @@ export const awaitScript = (supervisor: Connection, name: string): Effect.Effect
       : commandError(`${error}\nThe instance "${name}" is still up, to look at, restart or stop.`),
   )
 
-/** Starts an instance under a detached supervisor. Gives its name once it is ready and its script has ended. */
-export const startHeadless = Effect.fnUntraced(function* (
+/** As `startHeadless`, staying connected to the supervisor for as long as the scope lasts. */
+export const startConnected = Effect.fnUntraced(function* (
   options: StartOptions,
   client: Handlers<ClientApi> = plainClient,
 ): Effect.fn.Return<string, Error, Scope.Scope> {
@@ -130,6 +130,10 @@ export const startHeadless = Effect.fnUntraced(function* (
   if (request.script !== undefined && !options.detach) yield* awaitScript(supervisor, request.name)
   return request.name
 })
+
+/** Starts an instance under a detached supervisor. Gives its name once it is ready and its script has ended. */
+export const startHeadless = (options: StartOptions, client?: Handlers<ClientApi>): Effect.Effect<string, Error> =>
+  Effect.scoped(startConnected(options, client))
 
 const startVisible = Effect.fnUntraced(function* (options: StartOptions): Effect.fn.Return<void, Error, Scope.Scope> {
   const request = yield* requestOf(options)
@@ -163,7 +167,7 @@ export const startVerbs: Verbs = (program) => {
     .option("--visible", "run in this terminal, until you quit OpenCode or press Ctrl+]")
     .option("--script <file>", "run a script, and return when it has ended; the instance stays up")
     .option("--detach", "with --script, return as soon as the script has begun")
-    .option("--watch", "restart whenever the script or a file that it imports changes")
+    .option("--watch", "restart whenever the script, a file that it imports, or the --dev sources change")
     .option("--record-script <file>", "write what is sent to the instance as a program for run")
     .argument("[command...]", "after --, a command that runs OpenCode")
     .addHelpText(
@@ -184,7 +188,7 @@ export const startVerbs: Verbs = (program) => {
       }
       if (flags.visible) return runMain(startVisible(options))
       return runMain(
-        Effect.flatMap(Effect.scoped(startHeadless(options)), (name) =>
+        Effect.flatMap(startHeadless(options), (name) =>
           Console.error(`Started "${name}". Stop it with: opencode-drive stop --name ${name}`),
         ),
       )
