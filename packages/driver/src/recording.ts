@@ -1,6 +1,6 @@
 import type { Viewport } from "@drive/frame"
 import { type FileSystemError, tryFile } from "@drive/process"
-import { exportRecording, type RenderError, requireFfmpeg } from "@drive/render"
+import { exportRecording, RenderError, requireFfmpeg } from "@drive/render"
 import { TimelineWriter } from "@drive/terminal"
 import * as Effect from "effect/Effect"
 import { LifecycleError } from "./errors.ts"
@@ -35,9 +35,13 @@ export const startRecording = Effect.fnUntraced(function* (
   const path = timeline.replace(/jsonl$/, "mp4")
   const writer = yield* TimelineWriter.open(timeline, viewport)
   let exported = false
-  const once = Effect.suspend(() =>
+  const exportOnce = Effect.suspend(() =>
     exported ? Effect.void : Effect.map(exportRecording(timeline, path), () => (exported = true)),
   )
+  const once = Effect.mapError(exportOnce, (cause) => {
+    const retry = `The timeline is kept. Try again with: opencode-drive render ${timeline} -o ${path}`
+    return new RenderError({ message: `${cause.message}\n${retry}`, cause })
+  })
   const mark = (label: string): Effect.Effect<number, LifecycleError> =>
     Effect.suspend(() =>
       writer.closed
