@@ -17,7 +17,7 @@ import type * as Scope from "effect/Scope"
 import { distFile } from "../dist.ts"
 import { commandError } from "../errors.ts"
 import { scriptLog } from "../paths.ts"
-import type { ClientApi, ControlApi, HostApi, StartRequest } from "../protocol.ts"
+import type { ClientApi, ControlApi, HostApi, HostStatus, StartRequest } from "../protocol.ts"
 import type { Host } from "./host.ts"
 import type { Client } from "./serve.ts"
 
@@ -28,7 +28,7 @@ export interface ScriptJob {
 }
 
 /** The child's one message: where it listens now that OpenCode is ready, or why it is not. */
-export type ScriptReply = { readonly socket: string } | { readonly error: string }
+export type ScriptReply = { readonly socket: string; readonly status: HostStatus } | { readonly error: string }
 
 /** Each run of a script starts from the project as it was before the first. */
 const resetProject = Effect.fnUntraced(function* ({
@@ -97,7 +97,6 @@ export const openRemoteHost = Effect.fnUntraced(function* (
   }
 
   const peer = new Peer<ControlApi, object>(connect(first.socket), {})
-  const { opencode } = yield* Effect.tryPromise(() => peer.call("status", null))
   // Nobody waits for a run that --watch or --detach began, so the log is the only place that tells how it ended.
   peer.call("finished", null).then(
     (error) => setImmediate(log, `${error ?? "The script has finished."}\n`),
@@ -112,7 +111,7 @@ export const openRemoteHost = Effect.fnUntraced(function* (
     serve: (client) => forward(first.socket, client, explained),
     control: {
       status: () =>
-        peer.call("status", null).catch(async () => ({ status: "failed", error: await crashed(), opencode })),
+        peer.call("status", null).catch(async () => ({ ...first.status, status: "failed", error: await crashed() })),
       finished: () => peer.call("finished", null).catch(crashed),
       close: () => peer.call("close", null).catch(() => ({ recordings: [], errors: [] })),
     },

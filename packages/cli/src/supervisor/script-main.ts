@@ -17,7 +17,7 @@ const main = Effect.gen(function* () {
     (connection) =>
       new Peer<ClientApi, HostApi & ControlApi>(connection, (client) => ({ ...host.serve(client), ...host.control })),
   )
-  reply({ socket })
+  reply({ socket, status: yield* Effect.promise(async () => host.control.status(null)) })
   return yield* Effect.never
 })
 

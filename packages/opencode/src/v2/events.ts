@@ -1,5 +1,5 @@
 import type { OpenCodeEvent } from "@opencode/client"
-import type { Observer } from "../generation.ts"
+import type { Activity } from "../activity.ts"
 
 const types: ReadonlyArray<OpenCodeEvent["type"]> = [
   "plugin.updated",
@@ -22,12 +22,9 @@ const types: ReadonlyArray<OpenCodeEvent["type"]> = [
 /** Where a server streams the events that Drive follows, and none of the model's text. */
 export const eventsPath = `/api/event?${types.map((type) => `types=${type}`).join("&")}`
 
-/** Tells an observer of one event. */
-export function observe(event: OpenCodeEvent, observer: Observer): void {
-  const { activity } = observer
+/** Notes what one event says of the sessions. */
+export function observe(event: OpenCodeEvent, activity: Activity): void {
   switch (event.type) {
-    case "shell.created":
-      return event.data.info.pid === undefined ? undefined : observer.onShell(event.data.info.pid)
     case "session.created":
       return activity.created(event.data.sessionID, event.data.parentID)
     case "session.inbox.enqueued":
