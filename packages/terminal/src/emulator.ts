@@ -1,6 +1,6 @@
 import type { Frame, Viewport } from "@drive/frame"
 import xterm, { type Terminal } from "@xterm/headless"
-import { UnicodeGraphemesAddon } from "./graphemes.ts"
+import { useGraphemes } from "./graphemes.ts"
 import { defaultBackground, defaultForeground, indexedColor, reportColor } from "./palette.ts"
 import { readLine } from "./read-line.ts"
 import { WholeUpdates } from "./whole-updates.ts"
@@ -21,7 +21,7 @@ export class Emulator {
     const { cols, rows } = viewport
     const options = { cols, rows, scrollback: 0, allowProposedApi: true, logLevel: "off" } as const
     this.terminal = new xterm.Terminal(options) as WithCore
-    this.terminal.loadAddon(new UnicodeGraphemesAddon())
+    useGraphemes(this.terminal)
     this.terminal.onData(reply)
     this.answerColorQueries(reply)
     for (const final of ["h", "l"]) {

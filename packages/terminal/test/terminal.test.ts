@@ -85,9 +85,9 @@ test("typed text stays text, in pieces that fit one read", () =>
       }),
       (text) => {
         const encoded = encodeTyping(text)
-        if (Result.isFailure(encoded)) return expect(text).toMatch(/\p{Cc}/u)
+        if (Result.isFailure(encoded)) return void expect(text).toMatch(/\p{Cc}/u)
         for (const piece of encoded.success) expect(Buffer.byteLength(piece)).toBeLessThan(1024)
-        return expect(encoded.success.join("").replaceAll("\x1b[200~\t", "\t").replaceAll("\t\x1b[201~", "\t")).toBe(
+        return void expect(encoded.success.join("").replaceAll("\x1b[200~\t", "\t").replaceAll("\t\x1b[201~", "\t")).toBe(
           text.replace(/\r\n?/g, "\n"),
         )
       },

@@ -41,15 +41,18 @@ export interface Renderer extends EventEmitter {
   removeFrameCallback(callback: () => Promise<void>): void
 }
 
-const childrenOf = (widget: Widget): Array<Widget> =>
-  widget.getChildren().filter((child): child is Widget => "num" in child && child.visible && !child.isDestroyed)
+const isShown = (widget: Widget): boolean => widget.visible && !widget.isDestroyed
 
-/** A widget and all that shows inside it, parents first. */
-export function shownWidgets(widget: Widget, found: Array<Widget> = []): Array<Widget> {
+const childrenOf = (widget: Widget): Array<Widget> => widget.getChildren().filter((child): child is Widget => "num" in child)
+
+function descend(widget: Widget, enters: (child: Widget) => boolean, found: Array<Widget> = []): Array<Widget> {
   found.push(widget)
-  for (const child of childrenOf(widget)) shownWidgets(child, found)
+  for (const child of childrenOf(widget)) if (enters(child)) descend(child, enters, found)
   return found
 }
+
+/** A widget and all that shows inside it, parents first. */
+export const shownWidgets = (widget: Widget): Array<Widget> => descend(widget, isShown)
 
 export const boxOf = ({ screenX, screenY, width, height }: Widget): UiBox => ({ x: screenX, y: screenY, width, height })
 
@@ -64,7 +67,8 @@ function isClickable(renderer: Renderer, widget: Widget): boolean {
 
 export function readState(renderer: Renderer): UiState {
   const elements: Array<UiElement> = []
-  for (const widget of shownWidgets(renderer.root)) {
+  // As in OpenCode's own state, a widget inside a hidden one counts.
+  for (const widget of descend(renderer.root, () => true).filter(isShown)) {
     const { id, num, focusable, focused } = widget
     const clickable = isClickable(renderer, widget)
     const editor = renderer.currentFocusedEditor === widget
@@ -80,7 +84,7 @@ export function readSnapshot(renderer: Renderer): UiSnapshot {
   const visit = (widget: Widget, parent?: string): void => {
     const meaning = widget[semantics]?.()
     if (meaning) nodes.push({ id: widget.id, ...meaning, parent, element: widget.num })
-    for (const child of childrenOf(widget)) visit(child, meaning ? widget.id : parent)
+    for (const child of childrenOf(widget).filter(isShown)) visit(child, meaning ? widget.id : parent)
   }
   visit(renderer.root)
   return { format: "opencode-ui-snapshot-v1", nodes }

@@ -2,6 +2,16 @@ import type { Plugin } from "@opencode/plugin/tui"
 import type { Renderer } from "./renderer.ts"
 import { connectTui } from "./tui-half.ts"
 
+/** A session is busy while it runs, and from a prompt's sending until then, unless a run has ended and left it queued. */
+function watchSessions({ data }: Plugin.Context): () => boolean {
+  const passedOver = new Set<string>()
+  for (const end of ["session.execution.interrupted", "session.execution.failed"] as const) {
+    data.on(end, (event) => data.session.pending.list(event.data.sessionID).forEach(({ id }) => passedOver.add(id)))
+  }
+  const hasPrompt = (session: string): boolean => data.session.pending.list(session).some(({ id, type }) => type === "user" && !passedOver.has(id))
+  return () => data.session.list().some(({ id }) => data.session.status(id) === "running" || hasPrompt(id))
+}
+
 export default {
   id: "opencode-drive",
   setup: (ctx) =>
@@ -11,6 +21,6 @@ export default {
       capabilities: ["ui.barrier", "ui.state", "ui.focus", "ui.insert", "ui.snapshot", "ui.theme"],
       theme: () => ctx.theme,
       hasModel: () => ctx.ui.model.current() !== undefined,
-      isBusy: () => ctx.data.session.list().some(({ id }) => ctx.data.session.status(id) === "running"),
+      isBusy: watchSessions(ctx),
     }),
 } satisfies Plugin.Definition
