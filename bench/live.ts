@@ -42,7 +42,10 @@ async function sends(withPeer: boolean): Promise<void> {
       const peer = command === "ui.screenshot" ? "screenshot" : "snapshot"
       show(`send ${command}`, times[command])
       showRatio("of node -e 0", times[command] / times.empty, { atMost: peer === "screenshot" ? 2.2 : 1.5 })
-      if (withPeer) showRatio(`faster than tuistory ${peer} (${times[peer].toFixed(0)} ms)`, times[peer] / times[command], { atLeast: 5 })
+      if (withPeer)
+        showRatio(`faster than tuistory ${peer} (${times[peer].toFixed(0)} ms)`, times[peer] / times[command], {
+          atLeast: 5,
+        })
     }
   } finally {
     await tuistory?.stop()

@@ -48,7 +48,7 @@ const opencode = { version: pinnedVersion }
 
 /** From the moment that the terminal hands Drive some output, to the moment that a wait for it has returned. */
 const wakeTimes = Effect.gen(function* () {
-  const run = yield* openRun({ opencode })
+  const run = yield* openRun<never, never>({ opencode })
   const { ui } = yield* run.launch()
   const screen = run.instance.tuis.open.get(primaryTui)?.channel.terminal.screen
   if (screen === undefined) return []
@@ -67,7 +67,12 @@ const wakeTimes = Effect.gen(function* () {
     }),
   )
 })
-show("a wait returns after the output that satisfies it", median(await Effect.runPromise(Effect.scoped(wakeTimes))), "ms", { atMost: 5 })
+show(
+  "a wait returns after the output that satisfies it",
+  median(await Effect.runPromise(Effect.scoped(wakeTimes))),
+  "ms",
+  { atMost: 5 },
+)
 
 /** The CPU time of this process, which is Drive's alone, while a reply streams into a real TUI. */
 const streamingCost = (bytes: number): Promise<number> =>
@@ -83,7 +88,10 @@ const streamingCost = (bytes: number): Promise<number> =>
     }),
   ).pipe(Effect.runPromise)
 
-const { small, large } = await sideBySide(1, { small: () => streamingCost(100_000), large: () => streamingCost(1_000_000) })
+const { small, large } = await sideBySide(1, {
+  small: () => streamingCost(100_000),
+  large: () => streamingCost(1_000_000),
+})
 show("Drive's CPU for a reply of 100 kB", small)
 show("Drive's CPU for a reply of 1 MB", large)
 showRatio("of 100 kB", large / small, { atMost: 10 })

@@ -21,7 +21,8 @@ const widthBits = 0b110
 const wide = 2 << 1
 
 const firstPictograph = 0x1_f300
-const isEmoji = (codePoint: number): boolean => codePoint >= firstPictograph && /\p{Emoji_Presentation}/u.test(String.fromCodePoint(codePoint))
+const isEmoji = (codePoint: number): boolean =>
+  codePoint >= firstPictograph && /\p{Emoji_Presentation}/u.test(String.fromCodePoint(codePoint))
 
 /** Has a terminal join graphemes, and count as wide the emoji that are newer than the addon's table, as OpenCode does. */
 export function useGraphemes({ unicode }: Terminal): void {

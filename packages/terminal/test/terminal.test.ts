@@ -87,9 +87,9 @@ test("typed text stays text, in pieces that fit one read", () =>
         const encoded = encodeTyping(text)
         if (Result.isFailure(encoded)) return void expect(text).toMatch(/\p{Cc}/u)
         for (const piece of encoded.success) expect(Buffer.byteLength(piece)).toBeLessThan(1024)
-        return void expect(encoded.success.join("").replaceAll("\x1b[200~\t", "\t").replaceAll("\t\x1b[201~", "\t")).toBe(
-          text.replace(/\r\n?/g, "\n"),
-        )
+        return void expect(
+          encoded.success.join("").replaceAll("\x1b[200~\t", "\t").replaceAll("\t\x1b[201~", "\t"),
+        ).toBe(text.replace(/\r\n?/g, "\n"))
       },
     ),
     { seed: 9 },

@@ -43,7 +43,8 @@ export interface Renderer extends EventEmitter {
 
 const isShown = (widget: Widget): boolean => widget.visible && !widget.isDestroyed
 
-const childrenOf = (widget: Widget): Array<Widget> => widget.getChildren().filter((child): child is Widget => "num" in child)
+const childrenOf = (widget: Widget): Array<Widget> =>
+  widget.getChildren().filter((child): child is Widget => "num" in child)
 
 function descend(widget: Widget, enters: (child: Widget) => boolean, found: Array<Widget> = []): Array<Widget> {
   found.push(widget)

@@ -8,7 +8,8 @@ function watchSessions({ data }: Plugin.Context): () => boolean {
   for (const end of ["session.execution.interrupted", "session.execution.failed"] as const) {
     data.on(end, (event) => data.session.pending.list(event.data.sessionID).forEach(({ id }) => passedOver.add(id)))
   }
-  const hasPrompt = (session: string): boolean => data.session.pending.list(session).some(({ id, type }) => type === "user" && !passedOver.has(id))
+  const hasPrompt = (session: string): boolean =>
+    data.session.pending.list(session).some(({ id, type }) => type === "user" && !passedOver.has(id))
   return () => data.session.list().some(({ id }) => data.session.status(id) === "running" || hasPrompt(id))
 }
 
