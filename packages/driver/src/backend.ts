@@ -3,7 +3,9 @@ import { join } from "node:path"
 import { type LlmRequest, type Model, type ModelOptions, serveModel } from "@drive/llm"
 import {
   Activity,
+  checkGeneration,
   describeRequest,
+  type Endpoint,
   findProgram,
   type Generation,
   generationOf,
@@ -15,14 +17,16 @@ import {
   seededRandom,
   type Setup,
   type SimulatedTool,
+  type Vocabulary,
 } from "@drive/opencode"
 import { uniqueId, writeAtomic } from "@drive/process"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { type BackendError, type DriverError, OpenCodeError } from "./errors.ts"
+import { type BackendError, type DriverError, OpenCodeError, UiCapabilityError } from "./errors.ts"
 import { type Link, openLink } from "./link.ts"
 import type { OpenCodeOptions } from "./options.ts"
+import { outsideEndpoint } from "./outside.ts"
 import { readTuiConfig } from "./project.ts"
 import { Relay } from "./relay.ts"
 import type { Compatibility } from "./report.ts"
@@ -35,6 +39,8 @@ export interface Backend {
   readonly program: Program
   readonly generation: Generation
   readonly setup: Setup
+  /** The server, where it is not Drive's. */
+  readonly outside: Endpoint | undefined
   readonly env: { readonly server: NodeJS.ProcessEnv; readonly tui: NodeJS.ProcessEnv }
   readonly model: Model
   readonly link: Link
@@ -78,17 +84,40 @@ function compatibilityOf(role: Hello["role"], name: string, version: string, hel
   return { _tag: "Negotiated", role, name, version: hello.version, protocolVersion, capabilities }
 }
 
+/** A generation's words for tools, for the model. A call that it has nothing for ends the run. */
+const translation = (
+  vocabulary: Vocabulary,
+  { version }: Program,
+  fail: Backend["fail"],
+): ModelOptions["translate"] => ({
+  ...vocabulary,
+  call: (call) => {
+    const lacked = vocabulary.lacks(call)
+    if (lacked !== undefined) {
+      const message = `OpenCode ${version} has no ${lacked}, which a call of the model's uses. Leave that out, or run on v2.`
+      fail(new UiCapabilityError({ message, capability: `tools.${lacked}` }))
+    }
+    return vocabulary.call(call)
+  },
+})
+
 /** Finds OpenCode, writes its configs, and opens the model and the sockets that it will connect to. */
 export const openBackend = Effect.fnUntraced(function* (
   workspace: Workspace,
   { opencode = {}, program: found, simulated, fallback, tuiConfig = {} }: BackendOptions,
 ): Effect.fn.Return<Backend, DriverError, Scope.Scope> {
   const { layout } = workspace
+  const outside = opencode.server && (yield* outsideEndpoint(opencode.server))
   const program = found ?? (yield* findProgram(opencode))
+  yield* checkGeneration(program, opencode.generation)
   const generation = yield* generationOf(program)
   const onRequest = (request: LlmRequest): void => logRequest(join(layout.logs, "model-requests.jsonl"), request)
-  const model = yield* serveModel({ describe: describeRequest, fallback, onRequest })
-  const setup: Setup = { layout, version: program.version, model, password: uniqueId(16), simulated }
+  const failure = Deferred.makeUnsafe<never, BackendError>()
+  const fail = (error: BackendError): void => void Deferred.doneUnsafe(failure, Effect.fail(error))
+  const translate = generation.vocabulary && translation(generation.vocabulary, program, fail)
+  const model = yield* serveModel({ describe: describeRequest, fallback, onRequest, translate })
+  const password = outside?.password ?? uniqueId(16)
+  const setup: Setup = { layout, version: program.version, model, password, simulated }
   yield* writeAtomic(join(layout.drive, "models.json"), "{}")
   const own = yield* generation.prepare(setup)
   const layers = [yield* readTuiConfig(layout)]
@@ -100,9 +129,12 @@ export const openBackend = Effect.fnUntraced(function* (
 
   const toolHost = new ToolHost({ simulated, dynamic: [] })
   const link = yield* openLink(toolHost)
-  const shared = { ...isolatedEnv(layout, model.url), ...program.env, ...opencode.env, [pluginEnv.socket]: link.socket }
-  const failure = Deferred.makeUnsafe<never, BackendError>()
-  const fail = (error: BackendError): void => void Deferred.doneUnsafe(failure, Effect.fail(error))
+  const shared = {
+    ...isolatedEnv(layout, model.url, outside && new URL(outside.url).hostname),
+    ...program.env,
+    ...opencode.env,
+    [pluginEnv.socket]: link.socket,
+  }
   yield* Effect.forkScoped(Effect.catch(model.failure, (error) => Effect.sync(() => fail(error))))
   const compatibility: Array<Compatibility> = []
   return {
@@ -110,6 +142,7 @@ export const openBackend = Effect.fnUntraced(function* (
     program,
     generation,
     setup,
+    outside,
     model,
     link,
     toolHost,

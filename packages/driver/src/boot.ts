@@ -29,7 +29,7 @@ const ready = Effect.fnUntraced(function* (
   if (half !== "legacy") channel.capabilities = half.hello.capabilities
   const complaints = half === "legacy" ? [] : yield* channel.call("ready", { model })
   yield* channel.drawn
-  yield* backend.generation.checkTui(backend.setup)
+  yield* backend.generation.checkTui?.(backend.setup) ?? Effect.void
   return complaints.filter((complaint) => !complaint.endsWith("/plugins/opencode-drive"))
 })
 

@@ -1,3 +1,4 @@
+import type { GenerationNumber } from "@drive/opencode"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { DriverError } from "./errors.ts"
@@ -11,23 +12,27 @@ import type { Ui } from "./ui/types.ts"
 export * from "./report.ts"
 
 /** How to run a server with a primary TUI. */
-export interface Options<E = unknown, R = never> extends InstanceOptions<E, R> {
+export interface Options<E = unknown, R = never, G extends GenerationNumber = 2> extends InstanceOptions<E, R, G> {
   readonly tui?: TuiOptions
 }
 
 /** How to run a server alone, for a front end of your own. */
-export interface ServerOptions<E = unknown, R = never> extends InstanceOptions<E, R> {
+export interface ServerOptions<E = unknown, R = never, G extends GenerationNumber = 2> extends InstanceOptions<
+  E,
+  R,
+  G
+> {
   readonly tui: false
 }
 
 /** A running server with its model and tools. */
-export interface ServerDriver extends Capabilities {
+export interface ServerDriver<G extends GenerationNumber = 2> extends Capabilities<G> {
   /** Plays out queued responses, ends OpenCode, exports recordings, and gives the report. */
   readonly settle: () => Effect.Effect<RunReport, DriverError>
 }
 
 /** A running server and its primary TUI. */
-export interface Driver extends ServerDriver {
+export interface Driver<G extends GenerationNumber = 2> extends ServerDriver<G> {
   readonly tui: Tui
   /** The same as `tui.ui`. */
   readonly ui: Ui
@@ -41,7 +46,7 @@ export interface Reported<A> {
 
 type Program<D, A, E, R> = (driver: D) => Effect.Effect<A, E, R>
 type Result<A, E, R> = Effect.Effect<A, E | DriverError, Exclude<R, Scope.Scope>>
-type AnyOptions = Options<unknown, unknown> | ServerOptions<unknown, unknown>
+type AnyOptions = Options<unknown, unknown, GenerationNumber> | ServerOptions<unknown, unknown, GenerationNumber>
 type AnyProgram = Program<never, unknown, unknown, unknown>
 
 const launch = Effect.fnUntraced(function* (
@@ -55,13 +60,13 @@ const launch = Effect.fnUntraced(function* (
 })
 
 /** Starts OpenCode for as long as the scope lasts. Call `settle()` before leaving it. */
-export function make<E = never, R = never>(
-  options?: Options<E, R>,
-): Effect.Effect<Driver, E | DriverError, R | Scope.Scope>
-export function make<E = never, R = never>(
-  options: ServerOptions<E, R>,
-): Effect.Effect<ServerDriver, E | DriverError, R | Scope.Scope>
-export function make(options: AnyOptions = {}): Effect.Effect<ServerDriver, unknown, unknown> {
+export function make<E = never, R = never, G extends GenerationNumber = 2>(
+  options?: Options<E, R, G>,
+): Effect.Effect<Driver<G>, E | DriverError, R | Scope.Scope>
+export function make<E = never, R = never, G extends GenerationNumber = 2>(
+  options: ServerOptions<E, R, G>,
+): Effect.Effect<ServerDriver<G>, E | DriverError, R | Scope.Scope>
+export function make(options: AnyOptions = {}): Effect.Effect<unknown, unknown, unknown> {
   return Effect.flatMap(openRun(options), (run) => launch(run, options))
 }
 
@@ -80,13 +85,13 @@ const runProgram = Effect.fnUntraced(function* (
 
 /** As `use`, giving the run's report beside the program's result. */
 export function useReport<A, E, R>(program: Program<Driver, A, E, R>): Result<Reported<A>, E, R>
-export function useReport<A, E, R, E2 = never, R2 = never>(
-  options: ServerOptions<E2, R2>,
-  program: Program<ServerDriver, A, E, R>,
+export function useReport<A, E, R, E2 = never, R2 = never, G extends GenerationNumber = 2>(
+  options: ServerOptions<E2, R2, G>,
+  program: Program<ServerDriver<G>, A, E, R>,
 ): Result<Reported<A>, E | E2, R | R2>
-export function useReport<A, E, R, E2 = never, R2 = never>(
-  options: Options<E2, R2>,
-  program: Program<Driver, A, E, R>,
+export function useReport<A, E, R, E2 = never, R2 = never, G extends GenerationNumber = 2>(
+  options: Options<E2, R2, G>,
+  program: Program<Driver<G>, A, E, R>,
 ): Result<Reported<A>, E | E2, R | R2>
 export function useReport(
   first: AnyOptions | AnyProgram,
@@ -97,13 +102,13 @@ export function useReport(
 
 /** Starts an isolated OpenCode, runs a program against it, settles, and cleans up however the program ends. */
 export function use<A, E, R>(program: Program<Driver, A, E, R>): Result<A, E, R>
-export function use<A, E, R, E2 = never, R2 = never>(
-  options: ServerOptions<E2, R2>,
-  program: Program<ServerDriver, A, E, R>,
+export function use<A, E, R, E2 = never, R2 = never, G extends GenerationNumber = 2>(
+  options: ServerOptions<E2, R2, G>,
+  program: Program<ServerDriver<G>, A, E, R>,
 ): Result<A, E | E2, R | R2>
-export function use<A, E, R, E2 = never, R2 = never>(
-  options: Options<E2, R2>,
-  program: Program<Driver, A, E, R>,
+export function use<A, E, R, E2 = never, R2 = never, G extends GenerationNumber = 2>(
+  options: Options<E2, R2, G>,
+  program: Program<Driver<G>, A, E, R>,
 ): Result<A, E | E2, R | R2>
 export function use(first: AnyOptions | AnyProgram, second?: AnyProgram): Effect.Effect<unknown, unknown, unknown> {
   return Effect.map(runProgram(first, second), ({ value }) => value)

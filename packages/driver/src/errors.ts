@@ -36,7 +36,7 @@ export class UiNodeAmbiguousError extends Data.TaggedError("UiNodeAmbiguousError
   readonly matches: ReadonlyArray<UiNode>
 }> {}
 
-/** This TUI cannot do what was asked. */
+/** This OpenCode, or this TUI, cannot do what was asked. */
 export class UiCapabilityError extends Data.TaggedError("UiCapabilityError")<{
   readonly message: string
   readonly capability: string
@@ -55,7 +55,7 @@ export class SettlementError extends Data.TaggedError("SettlementError")<{ reado
 export class LifecycleError extends Data.TaggedError("LifecycleError")<{ readonly message: string }> {}
 
 /** What ends a whole run at once. */
-export type BackendError = OpenCodeError | LlmError | ToolError | LifecycleError
+export type BackendError = OpenCodeError | LlmError | ToolError | LifecycleError | UiCapabilityError
 
 /** What an operation of `ui` can fail with. */
 export type UiError =
@@ -63,7 +63,6 @@ export type UiError =
   | UiTimeoutError
   | UiElementAmbiguousError
   | UiNodeAmbiguousError
-  | UiCapabilityError
   | UiTargetError
   | InputError
   | TerminalExitedError

@@ -1,7 +1,16 @@
 export { Llm } from "@drive/llm"
 export type { LlmController, LlmRequest } from "@drive/llm"
 export type { Frame, Viewport } from "@drive/frame"
-export type { Json, JsonObject, OpenCodeClient, UiElement, UiNode, UiSnapshot, UiState } from "@drive/opencode"
+export type {
+  Json,
+  JsonObject,
+  OpenCodeClient,
+  UiElement,
+  UiNode,
+  UiSnapshot,
+  UiState,
+  V1Client,
+} from "@drive/opencode"
 export type { Modifiers, Mouse } from "@drive/terminal"
 export * as OpenCodeDriver from "./driver.ts"
 export type { Driver, ServerDriver } from "./driver.ts"

@@ -1,14 +1,15 @@
 import type { Frame } from "@drive/frame"
 import type { LlmController } from "@drive/llm"
-import { type JsonObject, lazyClient, type OpenCodeClient } from "@drive/opencode"
+import { type ClientOf, type GenerationNumber, type JsonObject, lazyClient } from "@drive/opencode"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import { type Backend, type LiveOptions, openBackend } from "./backend.ts"
-import type { DriverError } from "./errors.ts"
+import { type DriverError, UiCapabilityError } from "./errors.ts"
 import { locate, located } from "./located.ts"
 import { makeNetwork, type Network } from "./network.ts"
 import type { InstanceOptions, TuiOptions } from "./options.ts"
+import { notOurs, refusing } from "./outside.ts"
 import { type ProjectFs, projectFs } from "./project-fs.ts"
 import { type Server, ServerSlot } from "./server.ts"
 import { drainModel, locatedLlm } from "./settlement.ts"
@@ -19,18 +20,20 @@ import { type Tui, type Tuis, TuiSet } from "./tuis.ts"
 import type { Workspace } from "./workspace.ts"
 
 /** What every program and script is given, with or without a TUI. */
-export interface Capabilities {
+export interface Capabilities<G extends GenerationNumber = 2> {
   readonly llm: LlmController
   readonly tools: Tools
   /** OpenCode's generated SDK client, signed in to the server. */
-  readonly opencode: OpenCodeClient
+  readonly opencode: ClientOf<G>
+  /** Which OpenCode runs. */
+  readonly release: { readonly version: string; readonly generation: GenerationNumber }
   readonly server: Server
   readonly tuis: Tuis
   readonly network: Network
   readonly fs: ProjectFs
   /** OpenCode's home. The project is in `files` below it. */
   readonly artifacts: string
-  /** Lays settings over `tuiConfig` while TUIs run. They take them up within moments, a theme included. */
+  /** Lays settings over `tuiConfig` while TUIs run. They take them up within moments, a theme included. On v1, only a theme. */
   readonly configureTui: (settings: JsonObject) => Effect.Effect<void, DriverError>
 }
 
@@ -52,6 +55,17 @@ export interface Instance {
 /** The name of the TUI that is launched with the server. */
 export const primaryTui = "main"
 
+const configuring =
+  (backend: Backend, tuis: TuiSet): Capabilities["configureTui"] =>
+  (settings) =>
+    Effect.suspend(() => {
+      const { generation, program } = backend
+      const fixed = Object.keys(settings).find((key) => generation.liveTuiSettings?.includes(key) === false)
+      if (fixed === undefined || tuis.open.size === 0) return backend.configureTui(settings)
+      const message = `A TUI of OpenCode ${program.version} reads ${fixed} only as it starts. Put it in tuiConfig.`
+      return new UiCapabilityError({ message, capability: "ui.configure" })
+    })
+
 /** Opens an instance in a workspace whose project is ready. The scope ends all of it. */
 export const openInstance = Effect.fnUntraced(function* (
   workspace: Workspace,
@@ -59,6 +73,10 @@ export const openInstance = Effect.fnUntraced(function* (
   live: LiveOptions = {},
 ): Effect.fn.Return<Instance, DriverError, Scope.Scope> {
   const declared = yield* declare(options.tools)
+  const outside = options.opencode?.server !== undefined
+  if (outside && (declared.size > 0 || options.network)) {
+    return yield* notOurs(`The option ${options.network ? "network" : "tools"}`)
+  }
   const backend = yield* openBackend(workspace, {
     ...live,
     opencode: options.opencode,
@@ -74,15 +92,17 @@ export const openInstance = Effect.fnUntraced(function* (
     return yield* Effect.all(exports)
   })
   const capabilities: Capabilities = {
-    llm: locatedLlm(backend),
-    tools,
-    opencode: yield* lazyClient(server.api),
+    llm: outside ? refusing("llm", backend.model.llm) : locatedLlm(backend),
+    tools: outside ? refusing("tools", tools) : tools,
+    // Those who hand this to a program give it the type that its options ask for.
+    opencode: (yield* lazyClient(server.api, backend.program, options.opencode?.generation)) as ClientOf<2>,
+    release: { version: backend.program.version, generation: backend.program.generation },
     server: located(server.api),
     tuis: tuis.api,
     network: located(makeNetwork(backend.relays.tuis, options.network === true)),
     fs: located(projectFs(workspace.layout.project)),
     artifacts: workspace.layout.home,
-    configureTui: locate(backend.configureTui),
+    configureTui: locate(configuring(backend, tuis)),
   }
   return {
     capabilities,
@@ -90,8 +110,13 @@ export const openInstance = Effect.fnUntraced(function* (
     tuis,
     close,
     drain: drainModel(backend, tuis),
-    launch: (tui) =>
-      Effect.zipWith(server.launch, tuis.launch(primaryTui, tui), (_, primary) => primary, { concurrent: true }),
+    launch: (tui) => {
+      // A TUI may quit over a server that cannot load the project, whose own error says more.
+      const primary = Effect.tapErrorTag(tuis.launch(primaryTui, tui), "TerminalExitedError", () =>
+        server.changes.until(() => server.loaded),
+      )
+      return Effect.zipWith(server.launch, primary, (_, launched) => launched, { concurrent: true })
+    },
     screens: () => new Map(Array.from(tuis.channels, ([name, { terminal }]) => [name, terminal.screen.frame()])),
   }
 })

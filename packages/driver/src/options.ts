@@ -1,10 +1,20 @@
 import type { Viewport } from "@drive/frame"
-import type { ProgramChoice } from "@drive/opencode"
+import type { GenerationNumber, ProgramChoice } from "@drive/opencode"
 import type { ProjectOptions } from "./project.ts"
 import type { Declaration } from "./tools/types.ts"
 
+/** A server that is not Drive's. */
+export interface OutsideServer {
+  /** Such as `http://127.0.0.1:4096`. */
+  readonly url: string
+  /** For the user `opencode`. */
+  readonly password?: string
+}
+
 /** Which OpenCode to run, and how. */
-export interface OpenCodeOptions extends ProgramChoice {
+export interface OpenCodeOptions<G extends GenerationNumber = GenerationNumber> extends ProgramChoice<G> {
+  /** Attaches the TUIs to this server. Drive then runs no server, model or tools. */
+  readonly server?: OutsideServer
   /** Variables to add to the isolated environment. */
   readonly env?: Readonly<Record<string, string>>
   /** Shows the primary TUI in this process's terminal. */
@@ -22,8 +32,12 @@ export interface TuiOptions {
 }
 
 /** What an instance is made from, whoever launches it. */
-export interface InstanceOptions<E = unknown, R = never> extends ProjectOptions<E, R> {
-  readonly opencode?: OpenCodeOptions
+export interface InstanceOptions<
+  E = unknown,
+  R = never,
+  G extends GenerationNumber = GenerationNumber,
+> extends ProjectOptions<E, R> {
+  readonly opencode?: OpenCodeOptions<G>
   /** The built-in tools to simulate. The others stay real. */
   readonly tools?: Declaration
   /** Allows faults between the TUIs and the server. */

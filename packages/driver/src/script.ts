@@ -1,3 +1,4 @@
+import type { GenerationNumber } from "@drive/opencode"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Capabilities } from "./instance.ts"
@@ -6,36 +7,37 @@ import type { Tui } from "./tuis.ts"
 import type { Ui } from "./ui/types.ts"
 
 /** What a script is given once its server and primary TUI are ready. */
-export interface ScriptContext extends Capabilities {
+export interface ScriptContext<G extends GenerationNumber = 2> extends Capabilities<G> {
   readonly tui: Tui
   readonly ui: Ui
 }
 
 /** What a manual script is given. Nothing runs until it calls `server.launch()`. */
-export interface ManualScriptContext extends Capabilities {
+export interface ManualScriptContext<G extends GenerationNumber = 2> extends Capabilities<G> {
   readonly tui: null
   readonly ui: null
 }
 
 /** A script whose server and primary TUI are launched for it. */
-export interface AutomaticScript extends InstanceOptions {
+export interface AutomaticScript<G extends GenerationNumber = 2> extends InstanceOptions<unknown, never, G> {
   readonly launch?: "automatic"
   readonly tui?: TuiOptions
-  readonly run: (context: ScriptContext) => Effect.Effect<unknown, unknown, Scope.Scope>
+  readonly run: (context: ScriptContext<G>) => Effect.Effect<unknown, unknown, Scope.Scope>
 }
 
 /** A script that launches and ends its server and TUIs itself. */
-export interface ManualScript extends InstanceOptions {
+export interface ManualScript<G extends GenerationNumber = 2> extends InstanceOptions<unknown, never, G> {
   readonly launch: "manual"
-  readonly run: (context: ManualScriptContext) => Effect.Effect<unknown, unknown, Scope.Scope>
+  readonly run: (context: ManualScriptContext<G>) => Effect.Effect<unknown, unknown, Scope.Scope>
 }
 
 /** What `start --script` runs. */
 export type Script = (AutomaticScript | ManualScript) & { readonly kind: "opencode-drive/script" }
 
 /** Declares a script for `opencode-drive start --script`. */
-export const defineScript = (script: AutomaticScript | ManualScript): Script => ({
-  ...script,
+export const defineScript = <G extends GenerationNumber = 2>(script: AutomaticScript<G> | ManualScript<G>): Script => ({
+  // Whoever runs it gives it the client that its options ask for.
+  ...(script as unknown as AutomaticScript | ManualScript),
   kind: "opencode-drive/script",
 })
 

@@ -1,5 +1,5 @@
 import { join } from "node:path"
-import { type Endpoint, type Loaded, logTail, type Observer, startServer } from "@drive/opencode"
+import { type Endpoint, type Loaded, logTail, type Observer, startServer, username } from "@drive/opencode"
 import { holdStrayGroup, removeInside, Signal } from "@drive/process"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -7,6 +7,7 @@ import * as FiberSet from "effect/FiberSet"
 import * as Scope from "effect/Scope"
 import type { Backend } from "./backend.ts"
 import { type DriverError, LifecycleError, OpenCodeError } from "./errors.ts"
+import { notOurs } from "./outside.ts"
 import type { Upstream } from "./relay.ts"
 
 /** OpenCode's server. Its URL and credentials stay the same when it is launched again. */
@@ -20,8 +21,6 @@ export interface Server extends Endpoint {
 /** The longest that the server or a TUI may take to start, on however busy a machine. */
 export const startSeconds = 90
 
-const username = "opencode"
-
 const hasTools = ({ toolHost: { set } }: Backend): boolean => set.simulated.length + set.dynamic.length > 0
 
 const noPlugin = (log: string): OpenCodeError =>
@@ -34,7 +33,7 @@ export class ServerSlot {
   readonly changes = new Signal()
   /** What the running server found in the project. Undefined until it has loaded. */
   loaded: Loaded | undefined
-  upstream: Upstream = "down"
+  upstream: Upstream | "outside" = "down"
   private running: Scope.Closeable | undefined
 
   constructor(
@@ -43,13 +42,13 @@ export class ServerSlot {
   ) {}
 
   get api(): Server {
-    const { relays, setup } = this.backend
+    const { relays, setup, outside } = this.backend
     return {
-      url: relays.clients.url,
+      url: outside?.url ?? relays.clients.url,
       username,
       password: setup.password,
       launch: () => this.launch,
-      kill: () => this.kill,
+      kill: () => (outside ? Effect.fail(notOurs("server.kill")) : this.kill),
     }
   }
 
@@ -61,7 +60,9 @@ export class ServerSlot {
     }
     const scope = (this.running = Scope.forkUnsafe(this.scope))
     this.route("starting")
-    return this.start().pipe(
+    const { outside } = this.backend
+    return Effect.addFinalizer(() => Effect.sync(() => this.forget())).pipe(
+      Effect.andThen(outside ? this.join(outside) : this.start()),
       Scope.provide(scope),
       Effect.onError(() => Scope.close(scope, Exit.void)),
     )
@@ -85,12 +86,20 @@ export class ServerSlot {
     this.backend.activity.reset()
   }
 
+  /** The TUIs reach someone else's server directly, so the relays stay shut. */
+  private join(endpoint: Endpoint): Effect.Effect<void, DriverError, Scope.Scope> {
+    return Effect.map(this.backend.generation.follow(endpoint, this.backend.activity), () => {
+      this.loaded = { plugin: false, model: true }
+      this.upstream = "outside"
+      this.changes.notify()
+    })
+  }
+
   private start(): Effect.Effect<void, DriverError, Scope.Scope> {
     const { backend } = this
     const { program, generation, setup, env } = backend
     const log = join(setup.layout.logs, "server.log")
     return Effect.gen({ self: this }, function* () {
-      yield* Effect.addFinalizer(() => Effect.sync(() => this.forget()))
       yield* removeInside(setup.layout.logs, log)
       // The server ends its shell commands when it can. These are held for when it cannot.
       const hold = yield* FiberSet.makeRuntime()
@@ -102,6 +111,7 @@ export class ServerSlot {
       const observer: Observer = {
         activity: backend.activity,
         onShell: (pid) => void hold(holdStrayGroup(pid)),
+        hasPlugin: () => backend.link.servers().length > 0,
         onPluginLost: () => (hasTools(backend) ? backend.fail(noPlugin(log)) : undefined),
       }
       const loaded = yield* server.listening.pipe(

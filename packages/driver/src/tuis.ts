@@ -52,7 +52,7 @@ const openChannel = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Channel, DriverError, Scope.Scope> {
   const { program, generation, relays, setup } = backend
   const id = uniqueId()
-  const command: Command = [...program.command, ...generation.tuiArgs(relays.tuis.url)]
+  const command: Command = [...program.command, ...generation.tuiArgs(backend.outside?.url ?? relays.tuis.url)]
   const env = { ...backend.env.tui, [pluginEnv.tui]: id }
   const terminal = yield* openTerminal(command, {
     ...options,

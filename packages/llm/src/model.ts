@@ -7,7 +7,7 @@ import type * as Scope from "effect/Scope"
 import { Dispatcher } from "./dispatcher.ts"
 import type { LlmError } from "./errors.ts"
 import { type Arrival, listen } from "./listen.ts"
-import { makePlayer } from "./player.ts"
+import { makePlayer, type Player } from "./player.ts"
 import { refuse, streamedReply, wholeReply } from "./reply.ts"
 import { type LlmRequest, RequestLog, standingOf } from "./request.ts"
 import { blame, defaultTitle, fallenBack, type Prompt, type Script, served, titled } from "./scripts.ts"
@@ -31,7 +31,7 @@ function record({ options, log }: State, { headers, body, dialect, bytes }: Arri
     ...(options.describe?.({ headers, body }) ?? { kind: "primary", subagent: false }),
     model: typeof body.model === "string" ? body.model : "",
     ...standing,
-    tools: dialect.tools(body),
+    tools: dialect.tools(body).map((name) => options.translate?.tool(name) ?? name),
     body,
   }
   log.add(request, bytes)
@@ -55,7 +55,12 @@ function answer(state: State, arrival: Arrival): Effect.Effect<void> {
     })
   const respond = (prompt: Prompt): Effect.Effect<void> => {
     const reply = (body.stream === true ? streamedReply : wholeReply)(response, dialect, prompt.request)
-    const player = makePlayer(reply, dispatcher.gates, () => `call_${++state.calls}`)
+    const { translate } = state.options
+    const plain = makePlayer(reply, dispatcher.gates, () => `call_${++state.calls}`)
+    const player: Player = {
+      ...plain,
+      play: (output) => plain.play(output.type === "toolCall" && translate ? translate.call(output) : output),
+    }
     return dispatcher.admit(prompt.request.kind === "title" ? state.title : undefined, (script) =>
       script(player, prompt).pipe(
         Effect.andThen(player.end),

@@ -2,7 +2,7 @@ import type { Signal } from "@drive/process/signal"
 import type * as Effect from "effect/Effect"
 import type * as Stream from "effect/Stream"
 import type { LlmError } from "./errors.ts"
-import type { Output } from "./llm.ts"
+import type { Output, ToolCall } from "./llm.ts"
 import type { LlmRequest, RawRequest, RequestOrigin } from "./request.ts"
 
 /** Makes a response. `index` counts the requests that this handler has had, from 0. */
@@ -33,6 +33,8 @@ export interface LlmController {
 export interface ModelOptions {
   /** Tells what a request is for. By default each is primary. */
   readonly describe?: ((raw: RawRequest) => RequestOrigin) | undefined
+  /** For a client with its own words for tools: respells each call that is sent, and each name in `request.tools`. */
+  readonly translate?: { call(call: ToolCall): ToolCall; tool(offered: string): string } | undefined
   /** Answers when nothing is queued or served. Without it the request waits. */
   readonly fallback?: ((request: LlmRequest) => ReadonlyArray<Output>) | undefined
   /** Sees each request as it arrives. */

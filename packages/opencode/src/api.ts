@@ -13,9 +13,12 @@ export interface Endpoint {
   readonly password: string
 }
 
+/** The user of every OpenCode server. */
+export const username = "opencode"
+
 /** The `Authorization` header for a server. */
-export const authorization = ({ username, password }: Endpoint): string =>
-  `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`
+export const authorization = (endpoint: Endpoint): string =>
+  `Basic ${Buffer.from(`${endpoint.username}:${endpoint.password}`).toString("base64")}`
 
 const failed = (path: string, cause: unknown): OpenCodeError =>
   new OpenCodeError({ message: `OpenCode did not answer GET ${path}: ${messageOf(cause)}`, cause })

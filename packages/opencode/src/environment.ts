@@ -24,10 +24,12 @@ export const layoutOf = (home: string): Layout => ({
 
 /**
  * The whole environment of an isolated OpenCode. Of the caller's it has only PATH. `deadEnd` is the URL of a listener
- * of ours that refuses to act as a proxy, which keeps OpenCode's downloads on this machine.
+ * of ours that refuses to act as a proxy, which keeps OpenCode's downloads on this machine. `reachable` is a further
+ * host that it may connect to.
  */
-export function isolatedEnv(layout: Layout, deadEnd: string): Record<string, string> {
-  const proxies = { HTTP_PROXY: deadEnd, HTTPS_PROXY: deadEnd, NO_PROXY: "127.0.0.1,localhost,::1" }
+export function isolatedEnv(layout: Layout, deadEnd: string, reachable?: string): Record<string, string> {
+  const direct = ["127.0.0.1", "localhost", "::1", reachable].filter(Boolean).join(",")
+  const proxies = { HTTP_PROXY: deadEnd, HTTPS_PROXY: deadEnd, NO_PROXY: direct }
   return {
     HOME: layout.home,
     TMPDIR: layout.tmp,

@@ -32,21 +32,44 @@ export interface Observer {
   onShell(pid: number): void
   /** The plugins were loaded again, and Drive's is no longer among them. */
   onPluginLost(): void
+  /** Whether Drive's plugin has connected from this server. */
+  hasPlugin(): boolean
+}
+
+/** A tool call's name and input. */
+export interface CallWords {
+  readonly name: string
+  readonly input: unknown
+}
+
+/** Translates between v2's words for tools, in which programs are written, and another generation's. */
+export interface Vocabulary {
+  call<Call extends CallWords>(call: Call): Call
+  /** What programs call a tool that OpenCode offers. */
+  tool(offered: string): string
+  /** The tool or `tool.field` of a call that this generation has nothing for. */
+  lacks(call: CallWords): string | undefined
 }
 
 /** All that differs between generations of OpenCode. */
 export interface Generation {
   readonly serverArgs: ReadonlyArray<string>
   tuiArgs(url: string): ReadonlyArray<string>
+  readonly vocabulary?: Vocabulary
+  /** The settings that a running TUI takes up, where that is not all of them. */
+  readonly liveTuiSettings?: ReadonlyArray<string>
   /** Writes Drive's config and plugin, checks the user's, and gives the variables that OpenCode needs to find them. */
   prepare(
     setup: Setup,
   ): Effect.Effect<
     { readonly server: Record<string, string>; readonly tui: Record<string, string> },
-    ConfigError | FileSystemError
+    ConfigError | FileSystemError,
+    Scope.Scope
   >
   /** Writes the TUI's settings from layers, lowest first, into the file that running TUIs watch. */
   configureTui(setup: Setup, layers: ReadonlyArray<JsonObject>): Effect.Effect<void, ConfigError | FileSystemError>
+  /** Follows the sessions of someone else's server while the scope lasts. */
+  follow(endpoint: Endpoint, activity: Activity): Effect.Effect<void, OpenCodeError, Scope.Scope>
   /** Has a listening server load the project, fails on whatever it dropped, and follows it while the scope lasts. */
   load(
     setup: Setup,
@@ -54,7 +77,7 @@ export interface Generation {
     observer: Observer,
   ): Effect.Effect<Loaded, OpenCodeError | ConfigError | FileSystemError, Scope.Scope>
   /** Fails on whatever a TUI that has booted dropped. */
-  checkTui(setup: Setup): Effect.Effect<void, ConfigError | FileSystemError>
+  checkTui?(setup: Setup): Effect.Effect<void, ConfigError | FileSystemError>
 }
 
 const kinds = ["primary", "title", "compaction", "generate"] as const
@@ -67,7 +90,7 @@ export function describeRequest({
   readonly headers: Readonly<Record<string, string | ReadonlyArray<string> | undefined>>
   readonly body: unknown
 }): { readonly kind: (typeof kinds)[number]; readonly subagent: boolean; readonly sessionID?: string } {
-  const session = headers["x-opencode-session-id"]
+  const session = headers["x-opencode-session-id"] ?? headers["x-session-affinity"]
   return {
     kind: kinds.find((kind) => kind === headers[kindHeader]) ?? ((body as JsonObject).tools ? "primary" : "title"),
     subagent: headers["x-parent-session-id"] !== undefined,

@@ -1,21 +1,25 @@
 import { existsSync, statSync } from "node:fs"
 import { resolve } from "node:path"
 import { type Command, type FileSystemError, type ProcessError, which } from "@drive/process"
-import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
 import { launchCheckout } from "./checkout.ts"
 import { type ConfigError, OpenCodeError } from "./errors.ts"
 import { probeVersion } from "./probe.ts"
-import { fetchRelease, isVersion, pinnedVersion, type Progress } from "./release.ts"
+import { fetchRelease, isVersion, pinnedV1Version, pinnedVersion, type Progress } from "./release.ts"
+
+/** A major version of OpenCode. */
+export type GenerationNumber = 1 | 2
 
 /** Which OpenCode to run. With nothing set: `OPENCODE_DRIVE_OPENCODE`, else one on PATH, else the pinned release. */
-export interface ProgramChoice {
+export interface ProgramChoice<G extends GenerationNumber = GenerationNumber> {
   /** A program and its first arguments, to which Drive adds its own. */
   readonly command?: ReadonlyArray<string>
   /** A release such as `2.1.2`, fetched once. */
   readonly version?: string
   /** The folder of a checkout, run from its source with Bun. */
   readonly dev?: string
+  /** Insists on a generation, and makes `opencode` its client. Without this either runs, and the client is v2's. */
+  readonly generation?: G
 }
 
 /** An OpenCode that is ready to run. */
@@ -24,7 +28,7 @@ export interface Program {
   /** Variables that it needs in order to run. */
   readonly env?: Readonly<Record<string, string>>
   readonly version: string
-  readonly generation: 1 | 2
+  readonly generation: GenerationNumber
   /** The folder of the checkout that it runs from, if it does. */
   readonly checkout?: string
 }
@@ -71,25 +75,41 @@ const fromRelease = (version: string, progress?: Progress): Effect.Effect<Progra
     ? Effect.map(fetchRelease(version, progress), (path) => programOf([path], version))
     : Effect.fail(new OpenCodeError({ message: `"${version}" is not a version such as ${pinnedVersion}.` }))
 
-const fromPath = Effect.fnUntraced(function* (progress?: Progress): Effect.fn.Return<Program, FindError> {
+const fromPath = Effect.fnUntraced(function* (
+  wanted: GenerationNumber | undefined,
+  progress?: Progress,
+): Effect.fn.Return<Program, FindError> {
   for (const name of ["opencode2", "opencode"]) {
     if (which(name) === undefined) continue
     const found = yield* fromCommand([name])
-    if (found.generation === 2) return found
-    yield* Console.error(`Passing over ${found.command[0]}: it is OpenCode ${found.version}, and Drive needs v2.`)
+    if (found.generation === (wanted ?? found.generation)) return found
   }
-  return yield* fromRelease(pinnedVersion, progress)
+  return yield* fromRelease(wanted === 1 ? pinnedV1Version : pinnedVersion, progress)
 })
+
+function find(choice: ProgramChoice, progress?: Progress): Effect.Effect<Program, FindError> {
+  if ([choice.command, choice.version, choice.dev].filter((way) => way !== undefined).length > 1) {
+    return Effect.fail(
+      new OpenCodeError({ message: "Choose OpenCode in one way: by a command, a version or a checkout." }),
+    )
+  }
+  if (choice.dev !== undefined) return fromCheckout(choice.dev)
+  if (choice.command !== undefined) return fromCommand(choice.command)
+  if (choice.version !== undefined) return fromRelease(choice.version, progress)
+  const named = process.env.OPENCODE_DRIVE_OPENCODE
+  return named ? find(parseProgramChoice(named), progress) : fromPath(choice.generation, progress)
+}
 
 /** Finds the chosen OpenCode, fetching it if it is a release that is not here yet. */
 export const findProgram = (choice: ProgramChoice = {}, progress?: Progress): Effect.Effect<Program, FindError> =>
-  Effect.suspend(() => {
-    if ([choice.command, choice.version, choice.dev].filter((way) => way !== undefined).length > 1) {
-      return new OpenCodeError({ message: "Choose OpenCode in one way: by a command, a version or a checkout." })
-    }
-    if (choice.dev !== undefined) return fromCheckout(choice.dev)
-    if (choice.command !== undefined) return fromCommand(choice.command)
-    if (choice.version !== undefined) return fromRelease(choice.version, progress)
-    const named = process.env.OPENCODE_DRIVE_OPENCODE
-    return named ? findProgram(parseProgramChoice(named), progress) : fromPath(progress)
-  })
+  Effect.suspend(() => find(choice, progress))
+
+/** Fails unless a program is of the generation that was asked for, if any was. */
+export const checkGeneration = (program: Program, wanted?: GenerationNumber): Effect.Effect<void, OpenCodeError> =>
+  wanted === undefined || wanted === program.generation
+    ? Effect.void
+    : Effect.fail(
+        new OpenCodeError({
+          message: `The option generation is ${JSON.stringify(wanted)}, but the chosen OpenCode is ${program.version}. Choose a release such as ${wanted === 1 ? pinnedV1Version : pinnedVersion}, or leave the option out.`,
+        }),
+      )

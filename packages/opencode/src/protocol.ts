@@ -11,6 +11,7 @@ export const barrierOsc = 7770
 export const pluginEnv = {
   socket: "OPENCODE_DRIVE_LINK",
   tui: "OPENCODE_DRIVE_TUI",
+  version: "OPENCODE_DRIVE_VERSION",
   shellCall: "OPENCODE_DRIVE_SHELL_CALL",
   holdTimers: "OPENCODE_DRIVE_HOLD_TIMERS",
 } as const

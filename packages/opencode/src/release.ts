@@ -8,6 +8,9 @@ import { OpenCodeError } from "./errors.ts"
 /** The release that Drive is tested on, and runs when it finds no other. */
 export const pinnedVersion = "2.2.5"
 
+/** The same, for a program that asks for v1. */
+export const pinnedV1Version = "1.19.5"
+
 /** Whether text names a release, such as `2.1.2`. */
 export const isVersion = (text: string): boolean => /^\d+\.\d+\.\d+(-[\w.-]+)?$/.test(text)
 

@@ -8,6 +8,13 @@ import { pluginEnv } from "./protocol.ts"
 /** Text as one word of a shell line. */
 export const shellQuote = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`
 
+/** The line of a script that becomes the real shell. */
+export const realShell = (): string => `exec ${shellQuote(which("bash") ?? "/bin/sh")} "$@"`
+
+/** The line of a script that becomes the simulated shell. */
+export const standInShell = (): string =>
+  `exec ${shellQuote(process.execPath)} ${shellQuote(pluginFile("stand-in-shell.cjs"))}`
+
 /**
  * Writes the program that takes the shell's place, and gives its path. OpenCode sets `OPENCODE_SESSION_ID` for the
  * model's commands alone, so those never run, whatever becomes of the plugin, while one typed after `!` still does.
@@ -15,8 +22,8 @@ export const shellQuote = (text: string): string => `'${text.replaceAll("'", Str
 export function writeStandInShell(layout: Layout): Effect.Effect<string, FileSystemError> {
   const path = join(layout.drive, "bash")
   const script = `#!/bin/sh
-[ -n "$${pluginEnv.shellCall}$OPENCODE_SESSION_ID" ] || exec ${shellQuote(which("bash") ?? "/bin/sh")} "$@"
-exec ${shellQuote(process.execPath)} ${shellQuote(pluginFile("stand-in-shell.cjs"))}
+[ -n "$${pluginEnv.shellCall}$OPENCODE_SESSION_ID" ] || ${realShell()}
+${standInShell()}
 `
   return Effect.as(writeAtomic(path, script, 0o700), path)
 }

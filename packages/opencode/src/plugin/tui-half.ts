@@ -15,6 +15,10 @@ export interface TuiHost {
   isBusy(): boolean
   /** A value that is replaced whenever a theme is applied. */
   theme?(): unknown
+  /** Whether a request has been taken up, and will get its answer only when the session's turn ends. */
+  lastsTheTurn?(request: Request): boolean
+  /** What went wrong in the boot, and is not on the screen. */
+  complaints?(): ReadonlyArray<string>
 }
 
 /** The titles of the toasts that are the TUI's only word of a plugin or theme that did not load. */
@@ -27,21 +31,21 @@ async function until(holds: () => boolean): Promise<void> {
   while (!holds()) await setTimeout(lookAgainMs)
 }
 
-/** Counts the TUI's requests that have no answer yet. */
-function countRequests(): { readonly open: () => number; readonly stop: () => void } {
+/** Keeps the TUI's requests that have no answer yet. */
+function trackRequests(): { readonly open: Set<Parameters<typeof fetch>>; readonly stop: () => void } {
   const { fetch } = globalThis
-  let open = 0
+  const open = new Set<Parameters<typeof fetch>>()
   globalThis.fetch = Object.assign((...args: Parameters<typeof fetch>) => {
-    open++
-    return fetch(...args).finally(() => open--)
+    open.add(args)
+    return fetch(...args).finally(() => open.delete(args))
   }, fetch)
-  return { open: () => open, stop: () => (globalThis.fetch = fetch) }
+  return { open, stop: () => (globalThis.fetch = fetch) }
 }
 
 /** Connects a TUI to Drive. Returns the function that undoes it. */
 export async function connectTui(host: TuiHost): Promise<() => void> {
   const { renderer, version, capabilities } = host
-  const requests = countRequests()
+  const requests = trackRequests()
   const shown = (): Array<Widget> => shownWidgets(renderer.root)
   const find = (target: number): Widget | undefined => shown().find(({ num }) => num === target)
   const complaints = (): Array<string> =>
@@ -51,7 +55,7 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
   const drive = dial<TuiApi>({
     ready: async ({ model }) => {
       await until(() => renderer.currentFocusedEditor !== null && (!model || host.hasModel()))
-      return complaints()
+      return [...complaints(), ...(host.complaints?.() ?? [])]
     },
     markTheme: () => void (markedTheme = host.theme?.()),
     themeChanged: () => until(() => host.theme?.() !== markedTheme).then(complaints),
@@ -72,7 +76,8 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
     },
     resized: ({ cols, rows }) => until(() => renderer.terminalWidth === cols && renderer.terminalHeight === rows),
     working: ({ idle }) => {
-      if (requests.open() > 0) return "the TUI is waiting for the server"
+      const awaited = [...requests.open].some(([sent]) => !(sent instanceof Request && host.lastsTheTurn?.(sent)))
+      if (awaited) return "the TUI is waiting for the server"
       if (idle && host.isBusy()) return "the TUI has not seen the session end"
       return shown().some((widget) => widget.isHighlighting) ? "the TUI is highlighting code" : null
     },

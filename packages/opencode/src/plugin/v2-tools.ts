@@ -2,9 +2,10 @@ import { existsSync } from "node:fs"
 import { relative, resolve } from "node:path"
 import type { Plugin } from "@opencode/plugin"
 import type { Result, ToolContext, ToolEditor } from "@opencode/plugin/promise/tool"
-import { isObject, type Json, type JsonObject } from "../json.ts"
+import type { Json, JsonObject } from "../json.ts"
 import { type CallOutput, type DynamicTool, effectiveName, type SimulatedTool, type ToolSet } from "../protocol.ts"
 import { callDrive } from "./link.ts"
+import { additionPatch, dataUrl, metadataOf } from "./results.ts"
 
 /** What a tool asks permission for, and how its result is shaped. */
 interface Adapter<Input> {
@@ -36,10 +37,8 @@ const builtIns = (directory: string): Record<Exclude<SimulatedTool, "shell">, Ad
     },
     write: {
       ask: ({ path, content }) => {
-        const lines = content.replace(/\n$/, "").split("\n")
         const file = inProject(path)
-        const patch = `--- ${file}\n+++ ${file}\n@@ -0,0 +1,${lines.length} @@\n+${lines.join("\n+")}\n`
-        const files = [{ file, patch, additions: lines.length, deletions: 0, status: "added" }]
+        const files = [{ file, ...additionPatch(file, content), deletions: 0, status: "added" }]
         return { action: "edit", resources: [file], metadata: { files } }
       },
       result: ({ output }, { path }) => {
@@ -53,9 +52,6 @@ const builtIns = (directory: string): Record<Exclude<SimulatedTool, "shell">, Ad
   }
 }
 
-const metadataOf = ({ structured, provider, output }: CallOutput): JsonObject =>
-  JSON.parse(JSON.stringify(isObject(structured) ? structured : { structured, provider, output })) as JsonObject
-
 const dynamicAdapter = (tool: DynamicTool): Adapter<unknown> => ({
   ask: () => ({ action: tool.permission ?? effectiveName(tool), resources: ["*"], metadata: {} }),
   result: (result) => {
@@ -65,7 +61,7 @@ const dynamicAdapter = (tool: DynamicTool): Adapter<unknown> => ({
         : {
             type: part.type,
             mime: part.mime,
-            uri: `data:${part.mime};base64,${part.data}`,
+            uri: dataUrl(part),
             ...(part.name && { name: part.name }),
           },
     )

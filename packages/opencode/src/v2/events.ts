@@ -1,5 +1,7 @@
 import type { OpenCodeEvent } from "@opencode/client"
 import type { Activity } from "../activity.ts"
+import { followEvents } from "../api.ts"
+import type { Generation } from "../generation.ts"
 
 const types: ReadonlyArray<OpenCodeEvent["type"]> = [
   "plugin.updated",
@@ -52,3 +54,6 @@ export function observe(event: OpenCodeEvent, activity: Activity): void {
       return undefined
   }
 }
+
+export const follow: Generation["follow"] = (endpoint, activity) =>
+  followEvents(endpoint, eventsPath, (event) => observe(event as OpenCodeEvent, activity))

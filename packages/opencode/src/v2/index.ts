@@ -1,4 +1,5 @@
 import type { Generation } from "../generation.ts"
+import { follow } from "./events.ts"
 import { load } from "./load.ts"
 import { prepare } from "./prepare.ts"
 import { checkKeybinds, configureTui } from "./tui-config.ts"
@@ -10,6 +11,7 @@ export const v2: Generation = {
   tuiArgs: (url) => ["--server", url],
   prepare,
   configureTui,
+  follow,
   load,
   checkTui: checkKeybinds,
 }

@@ -1,13 +1,10 @@
 import { isObject, type Json } from "../json.ts"
 import { anything, between, count, flag, Rule, type Shape, text } from "../shape.ts"
+import { keyRule } from "../tui-settings.ts"
 
 /** Whether the tables here are complete for a version. A later one or a checkout may know more, so it is not held to them. */
 export const isTabled = (version: string): boolean => /^2\.[0-2]\.\d+$/.test(version)
 
-const isKey = (value: Json): boolean =>
-  typeof value === "string" || (isObject(value) && ("name" in value || "key" in value))
-const isBinding = (value: Json = false): boolean =>
-  value === false || (Array.isArray(value) ? value.every(isKey) : isKey(value))
 const isPlugin = (value: Json): boolean =>
   typeof value === "string" || (isObject(value) && typeof value.package === "string")
 const showOrHide = ["show", "hide"]
@@ -18,7 +15,7 @@ export const tuiShape: Shape = {
   theme: { name: text, mode: ["system", "dark", "light"] },
   keybinds: new Rule(
     "an object of keys, lists of keys or false",
-    (all) => isObject(all) && Object.values(all).every(isBinding),
+    (all) => isObject(all) && Object.values(all).every((keys = false) => keyRule.test(keys)),
   ),
   plugins: new Rule("a list of names, paths or {package, options}", (all) => Array.isArray(all) && all.every(isPlugin)),
   leader: { timeout: count },

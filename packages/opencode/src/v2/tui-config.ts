@@ -1,13 +1,14 @@
-import { join, resolve } from "node:path"
+import { join } from "node:path"
 import { type FileSystemError, writeAtomic } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { readConfigFile } from "../config-file.ts"
-import { ConfigError } from "../errors.ts"
+import type { ConfigError } from "../errors.ts"
 import type { Setup } from "../generation.ts"
 import { isObject, type Json, type JsonObject, mergeJson, stableJson } from "../json.ts"
 import { departures } from "../shape.ts"
 import { didYouMean } from "../suggest.ts"
 import { checkTheme } from "../themes.ts"
+import { anchorPlugin, refuseTuiSettings } from "../tui-settings.ts"
 import { keybindNames } from "./keybinds.ts"
 import { isTabled, tuiShape } from "./settings.ts"
 
@@ -20,7 +21,7 @@ const cliFile = ({ layout }: Setup): string => join(layout.config, "cli.json")
 function pluginEntry(entry: Json, folder: string): Json {
   if (Array.isArray(entry)) return pluginEntry({ package: entry[0] as Json, options: entry[1] as Json }, folder)
   if (isObject(entry)) return { ...entry, package: pluginEntry(entry.package ?? null, folder) }
-  return typeof entry === "string" && /^\.\.?\//.test(entry) ? resolve(folder, entry) : entry
+  return anchorPlugin(entry, folder)
 }
 
 /** Settings spelled as in `tui.jsonc`, which v2 ignores, respelled for `cli.json`. Its own spellings pass through. */
@@ -43,11 +44,6 @@ export function toCliSettings(settings: JsonObject, folder: string): JsonObject 
   return respelled.reduce((all, [given, part]) => (given === undefined ? all : mergeJson(all, part)), rest)
 }
 
-const refuse = (problems: ReadonlyArray<string>): Effect.Effect<void, ConfigError> =>
-  problems.length === 0
-    ? Effect.void
-    : Effect.fail(new ConfigError({ message: `OpenCode would ignore these TUI settings:\n  ${problems.join("\n  ")}` }))
-
 /** Writes `cli.json`: Drive's defaults, under what the user has in the home folder, under each of `layers`. */
 export const configureTui = Effect.fnUntraced(function* (
   setup: Setup,
@@ -66,7 +62,7 @@ export const configureTui = Effect.fnUntraced(function* (
     ...layers.map((layer) => toCliSettings(layer, join(layout.project, ".opencode"))),
   ].reduce(mergeJson, defaults)
   if (isTabled(setup.version)) {
-    yield* refuse(departures(all, tuiShape))
+    yield* refuseTuiSettings(departures(all, tuiShape))
     if (isObject(all.theme) && typeof all.theme.name === "string") yield* checkTheme(layout, all.theme.name)
   }
   yield* writeAtomic(memo, stableJson({ own, written: stableJson(all) }))
@@ -80,5 +76,7 @@ export const checkKeybinds = Effect.fnUntraced(function* (
   const { keybinds } = yield* readConfigFile(cliFile(setup))
   if (!isTabled(setup.version) || !isObject(keybinds)) return
   const unknown = Object.keys(keybinds).filter((name) => !keybindNames.includes(name))
-  yield* refuse(unknown.map((name) => `keybinds.${name} is not a command. ${didYouMean(name, keybindNames)}`))
+  yield* refuseTuiSettings(
+    unknown.map((name) => `keybinds.${name} is not a command. ${didYouMean(name, keybindNames)}`),
+  )
 })

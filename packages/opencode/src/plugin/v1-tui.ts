@@ -1,0 +1,63 @@
+import { readFileSync, watch } from "node:fs"
+import { basename, dirname } from "node:path"
+import type { Renderer } from "./renderer.ts"
+import { connectTui } from "./tui-half.ts"
+
+/** The part of v1's TUI plugin interface that Drive uses. */
+interface Api {
+  readonly app: { readonly version: string }
+  readonly renderer: Renderer
+  readonly route: { readonly current: { readonly params?: { readonly sessionID?: string } } }
+  readonly state: {
+    readonly ready: boolean
+    readonly provider: ReadonlyArray<unknown>
+    readonly session: { status(id: string): { readonly type: string } | undefined }
+  }
+  readonly theme: { set(name: string): boolean; mode(): string }
+  readonly keymap: { dispatchCommand(name: string): unknown }
+  readonly tuiConfig: { readonly plugin?: ReadonlyArray<string | readonly [string, unknown]> }
+  readonly plugins: {
+    list(): ReadonlyArray<{ readonly spec: string; readonly enabled: boolean; readonly active: boolean }>
+  }
+  readonly lifecycle: { onDispose(undo: () => void): void }
+}
+
+/** v1 reads its settings once, so the plugin applies each later theme that Drive writes to `file`. */
+function followTheme({ theme, keymap }: Api, file: string, applied: () => void): () => void {
+  const watcher = watch(dirname(file), (_, changed) => {
+    if (changed !== basename(file)) return
+    const { name, mode } = JSON.parse(readFileSync(file, "utf8")) as { name?: string; mode?: string }
+    if (name !== undefined) theme.set(name)
+    if (mode !== undefined && mode !== theme.mode()) keymap.dispatchCommand("theme.switch_mode")
+    applied()
+  })
+  return () => watcher.close()
+}
+
+/** v1 tells only its hidden console of a plugin that failed. */
+function failedPlugins({ tuiConfig, plugins }: Api): ReadonlyArray<string> {
+  const working = new Set(plugins.list().flatMap(({ spec, enabled, active }) => (active || !enabled ? [spec] : [])))
+  return (tuiConfig.plugin ?? [])
+    .map((entry) => (typeof entry === "string" ? entry : entry[0]))
+    .flatMap((spec) => (working.has(spec) ? [] : [`Plugin failed: ${spec.replace("file://", "")}`]))
+}
+
+async function tui(api: Api, options: { readonly theme: string }): Promise<void> {
+  const isRunning = (session = ""): boolean => (api.state.session.status(session)?.type ?? "idle") !== "idle"
+  let themes = 0
+  api.lifecycle.onDispose(followTheme(api, options.theme, () => themes++))
+  const disconnect = await connectTui({
+    renderer: api.renderer,
+    version: api.app.version,
+    capabilities: ["ui.barrier", "ui.state", "ui.focus", "ui.insert", "ui.theme"],
+    theme: () => themes,
+    hasModel: () => api.state.ready && api.state.provider.length > 0,
+    isBusy: () => isRunning(api.route.current.params?.sessionID),
+    lastsTheTurn: ({ method, url }) =>
+      method === "POST" && isRunning(/\/session\/([^/]+)\/(message|command|shell|summarize)\b/.exec(url)?.[1]),
+    complaints: () => failedPlugins(api),
+  })
+  api.lifecycle.onDispose(disconnect)
+}
+
+export default { id: "opencode-drive", tui }

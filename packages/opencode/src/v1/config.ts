@@ -1,0 +1,80 @@
+import { isObject, type Json, type JsonObject } from "../json.ts"
+import { anything, Rule, type Shape } from "../shape.ts"
+import { each, type Move, pluginList, respell } from "./respell.ts"
+import { v1Name } from "./vocabulary.ts"
+
+type Permission = Readonly<Record<"action" | "resource" | "effect", string>>
+
+const isPermission = (rule: Json): boolean =>
+  isObject(rule) && [rule.action, rule.resource, rule.effect].every((part) => typeof part === "string")
+
+/** The rules that bear on one action, as v1 writes them. In both generations the later rule wins. */
+function rulesFor(action: string, all: ReadonlyArray<Permission>): Json {
+  const bearing = all.filter((rule) => rule.action === action || rule.action === "*")
+  const effects = new Map<string, string>()
+  for (const { resource, effect } of bearing) {
+    if (resource === "*") effects.clear()
+    effects.delete(resource)
+    effects.set(resource, effect)
+  }
+  return (effects.size === 1 ? effects.get("*") : undefined) ?? Object.fromEntries(effects)
+}
+
+/** v2's list of rules as v1's object. Anything else is left for OpenCode to refuse. */
+function permissionObject(list: Json): Json {
+  if (!Array.isArray(list) || !list.every(isPermission)) return list
+  const rules = list as ReadonlyArray<Permission>
+  const actions = [...new Set(rules.map(({ action }) => action))].toSorted((a, b) => +(b === "*") - +(a === "*"))
+  return Object.fromEntries(actions.map((action) => [v1Name(action), rulesFor(action, rules)]))
+}
+
+const permissions: Move = ["permissions", "permission", permissionObject]
+
+const models: ReadonlyArray<Move> = [
+  ["capabilities.tools", "tool_call"],
+  ["capabilities.input", "modalities.input"],
+  ["capabilities.output", "modalities.output"],
+]
+
+const providers: ReadonlyArray<Move> = [
+  ["package", "npm", (name) => (typeof name === "string" ? name.replace("@opencode/ai/providers/", "@ai-sdk/") : name)],
+  ["settings", "options"],
+  ["models", "models", each(models)],
+]
+
+const moves: ReadonlyArray<Move> = [
+  permissions,
+  ["agents", "agent", each([permissions, ["system", "prompt"], ["disabled", "disable"]])],
+  ["commands", "command"],
+  ["plugins", "plugin", pluginList],
+  ["providers", "provider", each(providers)],
+  ["snapshots", "snapshot"],
+  ["media", "attachment"],
+  ["update", "autoupdate", (value) => (value === "notify" ? value : value !== "disable")],
+  ["skills", "skills", (value) => (Array.isArray(value) ? { paths: value } : value)],
+  ["mcp.servers", "mcp", each([["disabled", "enabled", (off) => !off]])],
+]
+
+/** A server config in v1's spelling. With `$schema` there, OpenCode does not write to the file. */
+export const toV1Config = (config: JsonObject): JsonObject => ({
+  $schema: "https://opencode.ai/config.json",
+  ...respell(config, moves),
+})
+
+/** Whether the tables here are complete for a version. A later one or a checkout may know more. */
+export const isTabled = (version: string): boolean => /^1\.1?\d\.\d+$/.test(version)
+
+/** The keys of the server's config. It refuses a wrong value, but passes over an unknown key. */
+export const serverShape: Shape = {
+  ...Object.fromEntries(
+    `$schema agent attachment autoshare autoupdate command compaction default_agent disabled_providers enabled_providers
+    enterprise experimental formatter instructions layout logLevel lsp mcp mode model permission provider reference
+    references server share shell skills small_model snapshot subagent_depth tool_output tools username watcher`
+      .split(/\s+/)
+      .map((key) => [key, anything]),
+  ),
+  plugin: new Rule(
+    'a list of plugins, since v1 cannot turn one off with "-"',
+    (all) => Array.isArray(all) && !all.some((one) => typeof one === "string" && one.startsWith("-")),
+  ),
+}

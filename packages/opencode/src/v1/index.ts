@@ -1,0 +1,18 @@
+import type { Generation } from "../generation.ts"
+import { follow } from "./events.ts"
+import { load } from "./load.ts"
+import { prepare } from "./prepare.ts"
+import { configureTui } from "./tui-config.ts"
+import { vocabulary } from "./vocabulary.ts"
+
+/** OpenCode 1. */
+export const v1: Generation = {
+  serverArgs: ["serve", "--hostname", "127.0.0.1", "--port", "0"],
+  tuiArgs: (url) => ["attach", url],
+  vocabulary,
+  liveTuiSettings: ["theme"],
+  prepare,
+  configureTui,
+  follow,
+  load,
+}

@@ -1,0 +1,59 @@
+import { readText } from "@drive/process"
+import * as Effect from "effect/Effect"
+import { followEvents, getJson } from "../api.ts"
+import type { Layout } from "../environment.ts"
+import { ConfigError, type OpenCodeError } from "../errors.ts"
+import type { Generation } from "../generation.ts"
+import { eventOf, eventsPath, observe } from "./events.ts"
+import { watchShells } from "./shell.ts"
+
+const shorten = ({ home }: Layout, text: string): string => text.replaceAll("file://", "").replaceAll(`${home}/`, "")
+
+/** The server's only word of a setting that it dropped, or of a plugin that threw as it started, is in its log. */
+function complaintsIn(log: string): ReadonlyArray<string> {
+  const settings = log.matchAll(
+    /compatibility diagnostic" source="?(.+?)"? path=(.+?) kind=(?:invalid|unsupported) action="(.*?)"/g,
+  )
+  const plugins = log.matchAll(/"failed to load plugin" path="?(.+?)"? error="?(.*?)"?$/gm)
+  return [
+    ...Array.from(settings, ([, file, key, what]) => `OpenCode ignored ${key} in ${file}: ${what}`),
+    ...Array.from(plugins, ([, name, why]) => `The plugin ${name} did not load: ${why}`),
+    ...(/"failed to load global config, using defaults" error=(.*)/.exec(log)?.slice(1) ?? []),
+  ]
+}
+
+interface Refusal {
+  readonly name?: string
+  readonly data?: {
+    readonly path?: string
+    readonly issues?: ReadonlyArray<{ readonly path: ReadonlyArray<string>; readonly message: string }>
+  }
+}
+
+/** A server with a wrong setting answers every request with what is wrong. */
+function asConfigError(layout: Layout, error: OpenCodeError): OpenCodeError | ConfigError {
+  const body = /\{"name":"ConfigInvalidError".*\}$/s.exec(error.message)?.[0]
+  const { path: file = "its config", issues = [] } = (JSON.parse(body ?? "{}") as Refusal).data ?? {}
+  if (issues.length === 0) return error
+  const lines = issues.map(({ path, message }) => `\n  ${path.join(".")}: ${message}`).join("")
+  return new ConfigError({ message: shorten(layout, `OpenCode refused ${file}:${lines}`), cause: error })
+}
+
+export const load: Generation["load"] = Effect.fnUntraced(function* ({ layout }, { endpoint, log }, observer) {
+  const unloaded: Array<string> = []
+  yield* watchShells(layout, (pid) => observer.onShell(pid))
+  yield* followEvents(endpoint, eventsPath, (message) => {
+    const event = eventOf(message)
+    observe(event, observer.activity)
+    if (event.type !== "session.error" || event.properties.sessionID !== undefined) return
+    const { error } = event.properties
+    if (error?.name === "UnknownError" && /\bplugin\b/i.test(error.data.message)) unloaded.push(error.data.message)
+  })
+  // The first answer waits for the project to load, so by the second the events of that have all been sent.
+  yield* Effect.mapError(getJson(endpoint, "/agent"), (error) => asConfigError(layout, error))
+  const { providers } = yield* getJson<{ readonly providers: ReadonlyArray<unknown> }>(endpoint, "/config/providers")
+  const complaints = new Set([...unloaded, ...complaintsIn(yield* readText(log))])
+  const others = [...complaints].filter((complaint) => !complaint.includes("/plugins/opencode-drive.js"))
+  if (others.length > 0) return yield* new ConfigError({ message: shorten(layout, others.join("\n")) })
+  return { plugin: observer.hasPlugin(), model: providers.length > 0 }
+})
