@@ -8,7 +8,7 @@ import { Llm } from "../../src/index.ts"
 import { call, patient, toolResults } from "../support.ts"
 import { onEachRelease } from "./support.ts"
 
-const background = (ui) => Effect.map(ui.capture(), ({ lines }) => lines[0].spans[0].bg.slice(0, 3))
+const background = (ui) => Effect.map(ui.capture(), ({ lines }) => lines.at(-1).spans[0].bg.slice(0, 3))
 const rule = (action, resource, effect) => ({ action, resource, effect })
 
 onEachRelease(({ version, v1, drive, failure }) => {
