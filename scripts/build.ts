@@ -3,7 +3,7 @@ import { readdirSync, rmSync } from "node:fs"
 import { basename, join } from "node:path"
 import { buildHost } from "./build-host.ts"
 import { bundle, bundleBin, copyAssets, readManifest, root } from "./bundle.ts"
-import { emitDeclarations } from "./declarations.ts"
+import { copyBareEffectTypes, emitDeclarations } from "./declarations.ts"
 
 const dist = join(root, "dist")
 const cli = (file: string): string => join(root, "packages/cli/src", file)
@@ -49,4 +49,5 @@ await Promise.all([
   bundle({ entryPoints: api, outdir: join(dist, "lib"), external: dependencies }),
   emitDeclarations(api, join(dist, "types")),
 ])
+copyBareEffectTypes(join(dist, "host/effect-types"))
 copyAssets(dist)

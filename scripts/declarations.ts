@@ -4,6 +4,9 @@ import { dirname, join, relative } from "node:path"
 import { promisify } from "node:util"
 import { root } from "./bundle.ts"
 
+const declarationsIn = (folder: string): Array<string> =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".d.ts"))
+
 /** Writes the type declarations of some entry files, and of all that they reach, laid out as in the checkout. */
 export async function emitDeclarations(entries: ReadonlyArray<string>, outDir: string): Promise<void> {
   const project = join(outDir, "tsconfig.json")
@@ -26,9 +29,7 @@ export async function emitDeclarations(entries: ReadonlyArray<string>, outDir: s
   rmSync(project)
 
   // The workspaces are not published, so imports of them become relative.
-  for (const name of readdirSync(outDir, { recursive: true, encoding: "utf8" }).filter((file) =>
-    file.endsWith(".d.ts"),
-  )) {
+  for (const name of declarationsIn(outDir)) {
     const file = join(outDir, name)
     const text = readFileSync(file, "utf8")
       .replace(/"@drive\/([\w-]+)(?:\/([\w/-]+))?"/g, (_, workspace: string, module: string = "index") => {
@@ -36,5 +37,14 @@ export async function emitDeclarations(entries: ReadonlyArray<string>, outDir: s
       })
       .replace(/("\.\.?\/[^"]*)\.ts"/g, '$1.js"')
     writeFileSync(file, text)
+  }
+}
+
+/** Copies Effect's declarations without their documentation, which is most of what a type check would have to read. */
+export function copyBareEffectTypes(outDir: string): void {
+  const source = join(root, "node_modules/effect/dist")
+  for (const name of declarationsIn(source)) {
+    mkdirSync(dirname(join(outDir, name)), { recursive: true })
+    writeFileSync(join(outDir, name), readFileSync(join(source, name), "utf8").replace(/^ *\/\*\*[\s\S]*?\*\/\n/gm, ""))
   }
 }

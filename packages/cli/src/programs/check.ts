@@ -39,8 +39,8 @@ const config = (): object => ({
     types: ["node"],
     typeRoots: [dirname(folderOf("@types/node"))],
     paths: {
-      effect: [join(folderOf("effect"), "dist/index.d.ts")],
-      "effect/*": ["*.d.ts", "*/index.d.ts"].map((file) => join(folderOf("effect"), "dist", file)),
+      effect: [distFile("host/effect-types/index.d.ts")],
+      "effect/*": ["*.d.ts", "*/index.d.ts"].map((file) => distFile(`host/effect-types/${file}`)),
       "opencode-drive": [distFile("types/src/index.d.ts")],
       "opencode-drive/*": [distFile("types/src/*.d.ts")],
     },
@@ -84,7 +84,9 @@ export const typeCheck = (path: string, wanted: Wanted): Effect.Effect<void, Err
     Effect.fnUntraced(function* (folder) {
       yield* writeAtomic(join(folder, "tsconfig.json"), JSON.stringify(config()))
       yield* writeAtomic(join(folder, "contract.ts"), contract(path, wanted))
-      const { code, stdout, stderr } = yield* complete([compiler(), "--project", folder, "--pretty", "false"])
+      // The compiler is written in Go, and would spend half of so short a run on collecting garbage.
+      const env = { GOGC: "off", GOMEMLIMIT: "1GiB" }
+      const { code, stdout, stderr } = yield* complete([compiler(), "--project", folder, "--pretty", "false"], { env })
       if (code !== 0) yield* commandError(report(path, wanted, stdout + stderr))
     }),
     (folder) => Effect.ignore(removeInside(tmpdir(), folder)),

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs"
 import { resolve } from "node:path"
 import { didYouMean } from "@drive/opencode"
-import { maxMessageBytes, messageOf, readText } from "@drive/process"
+import { maxMessageBytes, messageOf, readText, tryFile } from "@drive/process"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
@@ -34,11 +34,15 @@ export function decodeStep(command: Command, given: unknown): Effect.Effect<Step
 function argumentText(argument: string, cwd: string): Effect.Effect<string, Error> {
   if (!argument.startsWith("@")) return Effect.succeed(argument)
   const path = resolve(cwd, argument.slice(1))
-  const found = statSync(path, { throwIfNoEntry: false })
-  if (found?.isFile() !== true) return Effect.fail(new Error(`${path} is not a file`))
-  return found.size > maxMessageBytes
-    ? Effect.fail(new Error(`${path} is over the limit of ${maxMessageBytes >> 20} MB`))
-    : readText(path)
+  return Effect.flatMap(
+    tryFile("read", path, () => statSync(path, { throwIfNoEntry: false })),
+    (found): Effect.Effect<string, Error> => {
+      if (found?.isFile() !== true) return Effect.fail(new Error(`${path} is not a file`))
+      return found.size > maxMessageBytes
+        ? Effect.fail(new Error(`${path} is over the limit of ${maxMessageBytes >> 20} MB`))
+        : readText(path)
+    },
+  )
 }
 
 const parseStep = (command: Command, argument: string, cwd: string): Effect.Effect<Step, CommandError> =>
