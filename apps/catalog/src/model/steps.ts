@@ -1,0 +1,45 @@
+import type { FlowEntry, Manifest, StateEntry } from "@drive/capture/manifest"
+import type { Picture } from "./site.ts"
+
+/** A stop in a flow: a state, or the place where the flow failed. */
+export interface Step extends Pick<StateEntry, "address" | "title" | "tags" | "normalized"> {
+  readonly flow: FlowEntry
+  /** Absent only when a flow failed before there was a screen. */
+  readonly picture?: Picture | undefined
+  readonly error?: FlowEntry["error"]
+}
+
+/** The address of a flow's failure. No state's id starts with an underscore. */
+export const failureAddress = (flow: FlowEntry): string => `${flow.id}/_failure`
+
+/** The steps of a flow in order, its failure last. */
+export function flowSteps(flow: FlowEntry): Array<Step> {
+  const steps = flow.states.map((state): Step => ({ ...state, flow, picture: state }))
+  const { error } = flow
+  if (error === undefined) return steps
+  const title = error.state === undefined ? "Flow failed" : `Failed before ${error.state}`
+  const tags = [...flow.tags, "capture failed"]
+  return [...steps, { address: failureAddress(flow), title, tags, normalized: [], flow, picture: error.screen, error }]
+}
+
+/** All steps of a set, flow by flow. */
+export const setSteps = ({ flows }: Pick<Manifest, "flows">): Array<Step> => flows.flatMap(flowSteps)
+
+/** Each tag with the number of steps that have it, the commonest first. */
+export function countTags(steps: ReadonlyArray<Step>): Array<[tag: string, count: number]> {
+  const counts = new Map<string, number>()
+  for (const tag of steps.flatMap(({ tags }) => tags)) counts.set(tag, (counts.get(tag) ?? 0) + 1)
+  return [...counts].toSorted(([, a], [, b]) => b - a)
+}
+
+/** Steps under their first tag, in the order of the catalog. */
+export function groupByTag(steps: ReadonlyArray<Step>): Array<[tag: string, steps: Array<Step>]> {
+  const groups = new Map<string, Array<Step>>()
+  for (const step of steps) {
+    const [tag = "untagged"] = step.tags
+    const group = groups.get(tag) ?? []
+    group.push(step)
+    groups.set(tag, group)
+  }
+  return [...groups]
+}

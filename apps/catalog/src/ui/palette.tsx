@@ -1,0 +1,90 @@
+import type { ComponentChildren, VNode } from "preact"
+import { useLayoutEffect, useState } from "preact/hooks"
+import { navigate } from "../model/navigation.ts"
+import type { Route } from "../model/route.ts"
+import { Button } from "./controls.tsx"
+import { Dialog, type DialogProps } from "./dialog.tsx"
+import { Icon } from "./icon.tsx"
+
+/** A row of a palette, and where it leads. */
+export interface Option {
+  readonly key: string
+  readonly to: Route
+  readonly face: ComponentChildren
+}
+
+interface Props extends DialogProps {
+  readonly label: string
+  readonly placeholder: string
+  readonly options: (query: string) => ReadonlyArray<Option>
+  /** The key of the option to start on. */
+  readonly first?: string | undefined
+  /** Said when there are no options. */
+  readonly nothing: string
+}
+
+/** A dialog in which typing narrows a list, and Enter goes to the chosen row. */
+export function Palette({ label, placeholder, options, first, nothing, onClose }: Props): VNode {
+  const [query, setQuery] = useState("")
+  const [chosen, setChosen] = useState(first)
+  const shown = options(query)
+  const active = Math.max(
+    0,
+    shown.findIndex(({ key }) => key === chosen),
+  )
+  const go = (option: Option | undefined): void => {
+    if (option === undefined) return
+    onClose()
+    navigate(option.to)
+  }
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0 }[event.key]
+    if (step === undefined || event.isComposing) return
+    event.preventDefault()
+    if (step === 0) go(shown[active])
+    else setChosen(shown.at((active + step) % shown.length)?.key)
+  }
+  useLayoutEffect(
+    () => void document.getElementById(`option-${active}`)?.scrollIntoView({ block: "nearest" }),
+    [active, query],
+  )
+  return (
+    <Dialog label={label} onClose={onClose}>
+      <div class="dialog-head">
+        <Icon name="search" />
+        <input
+          type="text"
+          role="combobox"
+          aria-label={label}
+          aria-controls="options"
+          aria-expanded={shown.length > 0}
+          aria-activedescendant={shown.length > 0 ? `option-${active}` : undefined}
+          placeholder={placeholder}
+          autocomplete="off"
+          spellcheck={false}
+          maxLength={200}
+          onKeyDown={onKeyDown}
+          onInput={({ currentTarget }) => {
+            setQuery(currentTarget.value)
+            setChosen(undefined)
+          }}
+        />
+        <Button icon="close" label="Close" shortcut="Esc" compact onClick={onClose} />
+      </div>
+      <ul id="options" class="options" role="listbox" aria-label={label} hidden={shown.length === 0}>
+        {shown.map((option, index) => (
+          <li
+            key={option.key}
+            id={`option-${index}`}
+            role="option"
+            aria-selected={index === active}
+            onClick={() => go(option)}
+          >
+            {option.face}
+          </li>
+        ))}
+      </ul>
+      {shown.length === 0 && <p class="nothing">{nothing}</p>}
+    </Dialog>
+  )
+}
