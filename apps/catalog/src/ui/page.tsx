@@ -10,7 +10,9 @@ interface Props {
 /** The body of a view, which names the tab and places the reader. */
 export function Page({ title, layout, children }: Props & { readonly layout: string }): VNode {
   const route = currentRoute.get()
-  useLayoutEffect(() => void (document.title = `${title} · OpenCode catalog`), [title])
+  useLayoutEffect(() => {
+    document.title = `${title} · OpenCode catalog`
+  }, [title])
   useLayoutEffect(() => arrive(route), [route.section, route.section === "flows" && route.item])
   return (
     <main class={layout} tabIndex={-1}>

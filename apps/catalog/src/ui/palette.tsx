@@ -44,10 +44,9 @@ export function Palette({ label, placeholder, options, first, nothing, onClose }
     if (step === 0) go(shown[active])
     else setChosen(shown.at((active + step) % shown.length)?.key)
   }
-  useLayoutEffect(
-    () => void document.getElementById(`option-${active}`)?.scrollIntoView({ block: "nearest" }),
-    [active, query],
-  )
+  useLayoutEffect(() => {
+    document.getElementById(`option-${active}`)?.scrollIntoView({ block: "nearest" })
+  }, [active, query])
   return (
     <Dialog label={label} onClose={onClose}>
       <div class="dialog-head">

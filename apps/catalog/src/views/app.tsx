@@ -63,7 +63,9 @@ export function App({ site }: { readonly site: Site }): VNode {
   const shown = useSet((comparing ? route.after : route.set) ?? site.newest)
   const base = useSet(comparing ? route.before : undefined)
   // The URL names its sets, so that a copy of it shows the same after later captures. The front page stays bare.
-  useLayoutEffect(() => void (location.hash !== "" && navigate(route, true)))
+  useLayoutEffect(() => {
+    if (location.hash !== "") navigate(route, true)
+  })
   return (
     <>
       <Header route={route} set={shown.value} />

@@ -13,7 +13,9 @@ const nextScheme = { system: "light", light: "dark", dark: "system" } as const
 
 function SchemeButton(): VNode {
   const [scheme, setScheme] = useSetting("scheme", ["system", "light", "dark"])
-  useLayoutEffect(() => void (document.documentElement.dataset.scheme = scheme), [scheme])
+  useLayoutEffect(() => {
+    document.documentElement.dataset.scheme = scheme
+  }, [scheme])
   return <Button icon={scheme} label={`Appearance: ${scheme}`} compact onClick={() => setScheme(nextScheme[scheme])} />
 }
 

@@ -22,7 +22,9 @@ export function CopyNotes({ sets }: Props): VNode | null {
 /** Saved as it is typed. One that is left empty is dropped. */
 function NoteEditor({ note, number }: { readonly note: Note; readonly number: number }): VNode {
   const field = useRef<HTMLTextAreaElement>(null)
-  useLayoutEffect(() => void (note.text === "" && field.current?.focus()), [])
+  useLayoutEffect(() => {
+    if (note.text === "") field.current?.focus()
+  }, [])
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.isComposing || !(event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) return
     event.preventDefault()

@@ -43,7 +43,9 @@ export function CellPicker({ side, size: { cols, rows }, start, focused, onPick 
   const spotAt = (x: number, y: number): Spot => ({ side, x: within(x, cols), y: within(y, rows) })
   const [spot, setSpot] = useState(spotAt(start?.x ?? 0, start?.y ?? 0))
   const ref = useRef<HTMLButtonElement>(null)
-  useLayoutEffect(() => void (focused && ref.current?.focus()), [])
+  useLayoutEffect(() => {
+    if (focused) ref.current?.focus()
+  }, [])
   const pointedAt = ({ currentTarget, clientX, clientY }: TargetedMouseEvent<HTMLElement>): Spot => {
     const { left, top, width, height } = currentTarget.getBoundingClientRect()
     return spotAt(((clientX - left) / width) * cols, ((clientY - top) / height) * rows)
