@@ -76,7 +76,7 @@ test("nothing of the caller's reaches an instance, under a deep home and with a 
   const seen = readFileSync(join(artifacts, "files/env.txt"), "utf8")
   expect(seen).toContain(`HOME=${artifacts}\n`)
   expect(seen + (await run(["llm.requests", {}]))).not.toMatch(/caller-secret|a-deep-folder/)
-  const environments = execFileSync("ps", ["eww", "-o", "command=", "-p", family(pid).slice(1).join(",")], {
+  const environments = execFileSync("ps", ["eww", "-o", "command=", "-p", family(pid).join(",")], {
     encoding: "utf8",
   })
   expect(environments).toContain("OPENCODE_DB")

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync } from "node:fs"
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { type FileSystemError, tryFile, writeAtomic } from "@drive/process"
+import { type FileSystemError, tryFile } from "@drive/process"
 import { InputError } from "@drive/terminal"
-import * as Effect from "effect/Effect"
+import type * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { isName, nameRule } from "./home.ts"
 
@@ -30,5 +30,11 @@ export const saveMedia = (
 ): Effect.Effect<string, FileSystemError> =>
   tryFile("write to", folder, () => {
     const path = freePath(folder, name, extension)
+    try {
+      writeFileSync(path, content)
+    } catch (cause) {
+      rmSync(path, { force: true })
+      throw cause
+    }
     return path
-  }).pipe(Effect.tap((path) => writeAtomic(path, content)))
+  })

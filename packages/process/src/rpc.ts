@@ -41,7 +41,7 @@ export class Peer<Remote extends Api<Remote>, Local extends Api<Local>> {
     this.handlers = typeof handlers === "function" ? handlers(this) : handlers
     let cause: unknown
     onMessages(socket, (message) => this.receive(message ?? {}))
-    socket.on("error", (error) => (cause = error))
+    socket.on("drain", () => socket.resume()).on("error", (error) => (cause = error))
     socket.once("close", () => {
       for (const { reject } of this.pending.values()) reject(new ConnectionClosed("The connection closed.", { cause }))
     })
@@ -75,7 +75,8 @@ export class Peer<Remote extends Api<Remote>, Local extends Api<Local>> {
     try {
       if (!Object.hasOwn(this.handlers, method)) throw new Error(`Unknown method ${method}.`)
       const result: unknown = await this.handlers[method as keyof Local](params as never)
-      if (id !== undefined) sendMessage(this.socket, { id, result })
+      // A caller that reads no answers is not heard until it does, or they would pile up here.
+      if (id !== undefined && !sendMessage(this.socket, { id, result })) this.socket.pause()
     } catch (error) {
       if (id !== undefined)
         sendMessage(this.socket, { id, error: error instanceof Error ? error.message : String(error) })

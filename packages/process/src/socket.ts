@@ -74,6 +74,8 @@ export const awaitClosed = (socket: Socket): Effect.Effect<void> =>
   Effect.callback((resume) => {
     const closed = (): void => resume(Effect.void)
     if (socket.closed) closed()
-    else socket.once("close", closed).resume()
+    else socket.once("close", closed)
+    // A socket that nobody reads never hears of its end.
+    if (socket.readableFlowing === null) socket.resume()
     return Effect.sync(() => socket.off("close", closed))
   })

@@ -1,5 +1,5 @@
 import { flowScript } from "@drive/capture/reproduce"
-import type { ManualScriptContext, Script, ScriptContext } from "@drive/driver"
+import type { ManualScriptContext, Script, ScriptContext, TuiOptions, Tuis } from "@drive/driver"
 import { reportFailure } from "@drive/driver/evidence"
 import { type Instance, openInstance } from "@drive/driver/instance"
 import { applyProject } from "@drive/driver/project"
@@ -28,13 +28,24 @@ const loadScript = (path: string): Effect.Effect<Script, unknown> =>
     return commandError(`${path} is not a script. ${fix}`)
   })
 
-const launch = Effect.fnUntraced(function* (instance: Instance, script: Script, request: StartRequest) {
-  if (script.launch === "manual") return { ...instance.capabilities, tui: null, ui: null } satisfies ManualScriptContext
-  const tui = yield* instance.launch({
-    viewport: request.viewport ?? script.tui?.viewport,
-    recording: request.record || script.tui?.recording,
+const launch = Effect.fnUntraced(function* (instance: Instance, script: Script, { viewport, record }: StartRequest) {
+  const { capabilities } = instance
+  const withFlags = (own: TuiOptions = {}): TuiOptions => ({
+    viewport: viewport ?? own.viewport,
+    recording: record || own.recording,
   })
-  return { ...instance.capabilities, tui, ui: tui.ui } satisfies ScriptContext
+  if (script.launch !== "manual") {
+    const tui = yield* instance.launch(withFlags(script.tui))
+    return { ...capabilities, tui, ui: tui.ui } satisfies ScriptContext
+  }
+  // With no primary TUI, the flags are for each one that the script launches.
+  const tuis: Tuis = {
+    launch: (first?: string | TuiOptions, second?: TuiOptions) =>
+      typeof first === "string"
+        ? capabilities.tuis.launch(first, withFlags(second))
+        : capabilities.tuis.launch(withFlags(first)),
+  }
+  return { ...capabilities, tuis, tui: null, ui: null } satisfies ManualScriptContext
 })
 
 /** Runs a script's body, plays out its responses, and exports the recordings that it asked for itself. */

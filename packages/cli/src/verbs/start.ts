@@ -93,11 +93,27 @@ const requestOf = Effect.fnUntraced(function* (options: StartOptions): Effect.fn
   return { name, program, viewport, theme, record, visible, script, flow, watch, recordScript, owned }
 })
 
+const ownVariable = /^(PATH|HOME|TMPDIR|XDG_(STATE|CACHE)_HOME|OPENCODE_DRIVE_\w+)$/
+
+/** A supervisor lives long, so it keeps no secret of its caller's unless it is to run the caller's own code. */
+const supervisorEnv = ({ script }: StartRequest): NodeJS.ProcessEnv =>
+  script === undefined
+    ? Object.fromEntries(Object.entries(process.env).filter(([name]) => ownVariable.test(name)))
+    : process.env
+
+/** Each frame is garbage at once. With V8's default, room for that alone would grow to 48 MB. */
+const smallHeap = "--max-semi-space-size=2"
+
 const spawnSupervisor = Effect.fnUntraced(function* (
+  request: StartRequest,
   handlers: Handlers<ClientApi>,
 ): Effect.fn.Return<Connection, Error, Scope.Scope> {
   const log = join(yield* makePrivateFolder(crashLogsFolder()), `${uniqueId()}.log`)
-  const child = yield* spawnDetached([process.execPath, distFile("cli/supervisor.js"), log], { log, ipc: true })
+  const child = yield* spawnDetached([process.execPath, smallHeap, distFile("cli/supervisor.js"), log], {
+    log,
+    env: supervisorEnv(request),
+    ipc: true,
+  })
   yield* Effect.addFinalizer(() => Effect.sync(() => child.connected && child.disconnect()))
   const path = yield* Effect.callback<string, CommandError>((resume) => {
     child.once("message", (socket: string) => resume(Effect.succeed(socket)))
@@ -124,7 +140,7 @@ export const startConnected = Effect.fnUntraced(function* (
   client: Handlers<ClientApi> = plainClient,
 ): Effect.fn.Return<string, Error, Scope.Scope> {
   const request = yield* requestOf(options)
-  const supervisor = yield* spawnSupervisor(client)
+  const supervisor = yield* spawnSupervisor(request, client)
   yield* ask(supervisor, "start", request)
   options.onStarted?.()
   if (request.script !== undefined && !options.detach) yield* awaitScript(supervisor, request.name)
@@ -137,7 +153,7 @@ export const startHeadless = (options: StartOptions, client?: Handlers<ClientApi
 
 const startVisible = Effect.fnUntraced(function* (options: StartOptions): Effect.fn.Return<void, Error, Scope.Scope> {
   const request = yield* requestOf(options)
-  const supervisor = yield* spawnSupervisor(yield* viewerClient)
+  const supervisor = yield* spawnSupervisor(request, yield* viewerClient)
   yield* ask(supervisor, "start", request)
   const viewed = yield* Effect.exit(
     view(supervisor, { interactive: true, fit: (options.cols ?? options.rows) === undefined }),
