@@ -1,0 +1,68 @@
+import { spawnSync } from "node:child_process"
+import { readFileSync } from "node:fs"
+import { join, relative, resolve } from "node:path"
+import { addressesOf, capture, diffSets, findSources, readFrame, statesOf, summarize } from "@drive/capture"
+import { frameText } from "@drive/frame"
+import * as Effect from "effect/Effect"
+import { beforeAll, expect, test } from "vitest"
+import { scratch } from "../../../test/support/files.ts"
+import flows from "../scenarios/index.ts"
+
+const run = Effect.runPromise
+const root = resolve(import.meta.dirname, "../../..")
+const statesIn = (set) => set.flows.flatMap(({ states }) => states)
+const captureAll = async (...names) =>
+  run(capture({ flows, sources: await run(findSources()), themes: names.map((name) => ({ name })), out: scratch(), timeout: 90_000 }))
+
+let booted, dracula, switched
+
+beforeAll(async () => {
+  ;[booted] = await captureAll("opencode")
+  ;[dracula, switched] = await captureAll("dracula", "opencode")
+}, 900_000)
+
+test("every state is reached, and no two look alike", () => {
+  for (const set of [booted, dracula, switched]) expect(set.flows.filter(({ error }) => error)).toEqual([])
+  const due = flows.flatMap((flow) => statesOf(flow, 2).map(({ id }) => `${flow.id}/${id}`))
+  expect(statesIn(booted).map(({ address }) => address)).toEqual(due)
+  expect(new Set(statesIn(booted).map(({ hash }) => hash)).size).toBe(due.length)
+  expect(due.length).toBeGreaterThanOrEqual(90)
+})
+
+test("a second capture, which switched to the theme, differs in no state from one that booted in it", async () => {
+  const diff = await run(diffSets(booted, switched))
+  expect(diff.unchanged.length, summarize(diff)).toBe(statesIn(booted).length)
+})
+
+test("another theme changes the colours of every state, and the text only of those that name it", async () => {
+  const { changed, unchanged } = await run(diffSets(booted, dracula))
+  expect(unchanged).toEqual([])
+  const reworded = changed.filter(({ frames }) => frameText(frames.before) !== frameText(frames.after))
+  expect(reworded.map(({ address }) => address)).toEqual(["themes/settings", "themes/theme-picker"])
+})
+
+test("the cells that were normalised are recorded", async () => {
+  const state = statesIn(booted).find(({ id }) => id === "assistant-response-interrupted")
+  const rows = frameText(await run(readFrame(booted, state))).split("\n")
+  expect(state.normalized.map(({ name, x, y, width }) => [name, rows[y].slice(x, x + width)])).toEqual([
+    ["duration", "1.0s"],
+    ["duration", "1.0s"],
+  ])
+})
+
+test.each([
+  ["npm", ["--prefix", root, "run", "--silent"]],
+  ["bun", ["run", "--silent"]],
+])("%s run takes paths from where the user stands, and reproduces the captured frame", (runner, prefix) => {
+  const folder = scratch()
+  // Bun finds the scripts by going up, so the user must stand in the checkout.
+  const cwd = runner === "npm" ? folder : join(root, "docs")
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD)/.test(name)))
+  const script = (...args) => spawnSync(runner, [...prefix, ...args], { cwd, env, encoding: "utf8" })
+  const address = "patch-success-lifecycle/permission-prompt"
+  const output = relative(cwd, join(folder, "prompt.frame.json"))
+  const { status, stderr } = script("catalog:reproduce", "--", address, "--output", output)
+  expect(status, stderr).toBe(0)
+  expect(readFileSync(resolve(cwd, output), "utf8")).toBe(readFileSync(join(booted.folder, `${address}.frame.json`), "utf8"))
+  expect(script("catalog:list").stdout).toBe(`${addressesOf(flows).join("\n")}\n`)
+})
