@@ -1,12 +1,11 @@
 import * as Effect from "effect/Effect"
-import { defineFlow, Llm } from "opencode-drive"
-import { busy, exchange, project, prompt, running, say, slash } from "./support.ts"
+import { Llm } from "opencode-drive"
+import { busy, catalogFlow, exchange, prompt, running, say, slash } from "./support.ts"
 
-export const assistant = defineFlow({
+export const assistant = catalogFlow({
   id: "assistant-lifecycle",
   title: "How a reply can end",
   tags: ["assistant"],
-  project,
   states: {
     "assistant-response-waiting": {
       title: "Waiting for the first word",
@@ -90,11 +89,10 @@ const scripts = `| Language | Word | Sign |
 
 東京の合計は ¥3,000 です 🎉 Done.`
 
-export const markdown = defineFlow({
+export const markdown = catalogFlow({
   id: "markdown",
   title: "Markdown in replies",
   tags: ["assistant", "markdown"],
-  project,
   states: {
     "markdown-code": {
       title: "Headings, lists and highlighted code",
@@ -115,11 +113,10 @@ export const markdown = defineFlow({
     }),
 })
 
-export const recovery = defineFlow({
+export const recovery = catalogFlow({
   id: "recovery",
   title: "Compaction, a rate limit and a lost connection",
   tags: ["session"],
-  project,
   network: true,
   states: {
     "compaction-running": {

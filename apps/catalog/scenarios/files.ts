@@ -1,12 +1,10 @@
 import * as Effect from "effect/Effect"
-import { defineFlow } from "opencode-drive"
-import { askBefore, busy, call, close, project, prompt, running, say, slash } from "./support.ts"
+import { askBefore, busy, call, catalogFlow, close, project, prompt, running, say, slash } from "./support.ts"
 
-export const readFile = defineFlow({
+export const readFile = catalogFlow({
   id: "read-file-lifecycle",
   title: "Reading a file",
   tags: ["tool", "read"],
-  project,
   config: askBefore("read"),
   tuiConfig: { session: { grouping: "none" } },
   states: {
@@ -50,11 +48,10 @@ export const readFile = defineFlow({
     }),
 })
 
-export const editFile = defineFlow({
+export const editFile = catalogFlow({
   id: "edit-file-lifecycle",
   title: "Writing and editing files",
   tags: ["tool", "edit"],
-  project,
   states: {
     "write-succeeded": {
       title: "File written",
@@ -85,19 +82,17 @@ export const editFile = defineFlow({
     }),
 })
 
-export const diffViewer = defineFlow({
+export const diffViewer = catalogFlow({
   id: "diff-viewer-lifecycle",
   title: "The diff viewer",
   tags: ["diff"],
-  project,
   states: {
     "diff-viewer": { title: "No changes", tags: ["empty"], shows: "No changes to show" },
     "diff-viewer-populated": { title: "Changed files", shows: ["price, 0)", "tax.ts"] },
-    "diff-viewer-help": { title: "Shortcuts of the diff viewer", tags: ["dialog"], shows: "Diff shortcuts" },
   },
   run: (flow) =>
     Effect.gen(function* () {
-      const { ui, fs, checkpoint } = flow
+      const { fs, checkpoint } = flow
       yield* slash(flow, "diff")
       yield* checkpoint("diff-viewer")
       yield* close(flow, "No changes to show")
@@ -105,7 +100,5 @@ export const diffViewer = defineFlow({
       yield* fs.writeFile("src/tax.ts", "export const tax = (net: number): number => net * 0.2\n")
       yield* slash(flow, "diff")
       yield* checkpoint("diff-viewer-populated")
-      yield* ui.press("?")
-      yield* checkpoint("diff-viewer-help")
     }),
 })

@@ -1,12 +1,10 @@
 import * as Effect from "effect/Effect"
-import { defineFlow } from "opencode-drive"
-import { close, leader, project, slash } from "./support.ts"
+import { catalogFlow, close, leader, project, slash } from "./support.ts"
 
-export const home = defineFlow({
+export const home = catalogFlow({
   id: "home",
   title: "The home screen and its prompt",
   tags: ["home", "prompt"],
-  project,
   states: {
     home: { title: "Home", shows: ["Ask anything", "files:main"] },
     "plan-agent": { title: "Plan agent selected", shows: "Plan · " },
@@ -52,19 +50,13 @@ const skill =
   "---\nname: release-notes\ndescription: Drafts release notes from the log\n---\nRead the log, then draft.\n"
 const empty = ["empty"]
 
-export const pickers = defineFlow({
+export const pickers = catalogFlow({
   id: "pickers",
-  title: "The command palette and the pickers",
+  title: "The pickers",
   tags: ["dialog", "picker"],
   project: { ...project, files: { ...project.files, ".opencode/skills/release-notes/SKILL.md": skill } },
   config: { providers: { sim: { models: { mini: { name: "Simulated Mini" } } } } },
   states: {
-    "command-palette": { title: "Command palette", tags: ["palette"], shows: ["Commands", "Switch model"] },
-    "command-palette-empty": {
-      title: "Command palette with no match",
-      tags: ["palette", ...empty],
-      shows: ["Commands", "No results"],
-    },
     "model-picker": { title: "Model picker", shows: ["Select model", "Simulated Mini"] },
     "model-picker-empty": { title: "Model picker with no match", tags: empty, shows: ["Select model", "No results"] },
     "agent-picker": { title: "Agent picker", shows: ["Select agent", "plan"] },
@@ -83,7 +75,6 @@ export const pickers = defineFlow({
     Effect.gen(function* () {
       const { ui, checkpoint } = flow
       const opens = [
-        ["command-palette", ui.press("p", { ctrl: true })],
         ["model-picker", leader(flow, "m")],
         ["agent-picker", leader(flow, "a")],
         ["skill-picker", slash(flow, "skills")],
@@ -101,25 +92,35 @@ export const pickers = defineFlow({
     }),
 })
 
-export const themes = defineFlow({
-  id: "themes",
-  title: "The theme picker and the settings",
-  tags: ["dialog", "theme"],
-  project,
-  // The picker opens at the current theme, previews others, and goes back to it.
+export const palette = catalogFlow({
+  id: "palette",
+  title: "The command palette, the settings and the theme picker",
+  tags: ["dialog"],
+  // A change of theme reorders the palette's commands, and the picker opens at the current theme.
   liveThemes: false,
   states: {
+    "command-palette": { title: "Command palette", tags: ["palette"], shows: ["Commands", "Switch model"] },
+    "command-palette-empty": {
+      title: "Command palette with no match",
+      tags: ["palette", ...empty],
+      shows: ["Commands", "No results"],
+    },
     settings: { title: "Settings", shows: ["Settings", "Appearance"] },
-    "theme-picker": { title: "Theme picker", tags: ["picker"], shows: ["Themes", "●"] },
+    "theme-picker": { title: "Theme picker", tags: ["picker", "theme"], shows: ["Themes", "●"] },
     "theme-picker-empty": {
       title: "Theme picker with no match",
-      tags: ["picker", ...empty],
+      tags: ["picker", "theme", ...empty],
       shows: ["Themes", "No results"],
     },
   },
   run: (flow) =>
     Effect.gen(function* () {
       const { ui, checkpoint } = flow
+      yield* ui.press("p", { ctrl: true })
+      yield* checkpoint("command-palette")
+      yield* ui.paste("zzzz")
+      yield* checkpoint("command-palette-empty")
+      yield* close(flow, "zzzz")
       yield* slash(flow, "settings")
       yield* checkpoint("settings")
       yield* close(flow, "Appearance")

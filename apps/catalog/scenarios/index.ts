@@ -1,6 +1,6 @@
 import { assistant, markdown, recovery } from "./assistant.ts"
 import { diffViewer, editFile, readFile } from "./files.ts"
-import { home, pickers, themes } from "./home.ts"
+import { home, palette, pickers } from "./home.ts"
 import { patchFileChanges, patchSuccess } from "./patch.ts"
 import { question } from "./question.ts"
 import { search } from "./search.ts"
@@ -29,8 +29,8 @@ export default [
   sessionActions,
   recovery,
   diffViewer,
+  palette,
   pickers,
-  themes,
   system,
   viewports,
 ]

@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect"
-import { defineFlow } from "opencode-drive"
-import { askBefore, busy, call, project, prompt, running, say } from "./support.ts"
+import { askBefore, busy, call, catalogFlow, prompt, running, say } from "./support.ts"
 
 /** OpenCode offers `patch` only to models with `gpt-` in their id. */
 const gptModel = { providers: { sim: { models: { simulated: { modelID: "gpt-simulated" } } } } }
@@ -13,11 +12,10 @@ const update = `*** Update File: src/total.ts
 -  return prices.reduce((sum, price) => sum + price)
 +  return prices.reduce((sum, price) => sum + price, 0)`
 
-export const patchSuccess = defineFlow({
+export const patchSuccess = catalogFlow({
   id: "patch-success-lifecycle",
   title: "A patch, from its input to its result",
   tags: ["tool", "patch"],
-  project,
   config: { ...gptModel, ...askBefore("edit") },
   states: {
     "patch-input-streaming": { title: "Patch input streaming", tags: ["streaming"], shows: [/patch/i, busy] },
@@ -62,11 +60,10 @@ export const patchSuccess = defineFlow({
     }),
 })
 
-export const patchFileChanges = defineFlow({
+export const patchFileChanges = catalogFlow({
   id: "patch-file-changes",
   title: "Patches that create, update and delete files",
   tags: ["tool", "patch"],
-  project,
   config: gptModel,
   states: {
     "patch-created": { title: "File created", tags: ["success"], shows: ["Created", "Added the tax"], hides: running },

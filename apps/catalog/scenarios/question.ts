@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect"
-import { defineFlow } from "opencode-drive"
-import { busy, call, project, prompt, running, say } from "./support.ts"
+import { busy, call, catalogFlow, prompt, running, say } from "./support.ts"
 
 const currency = {
   header: "Currency",
@@ -20,11 +19,10 @@ const rounding = {
   ],
 }
 
-export const question = defineFlow({
+export const question = catalogFlow({
   id: "question-lifecycle",
   title: "Questions for the user",
   tags: ["tool", "question"],
-  project,
   states: {
     "question-input-streaming": { title: "Question streaming", tags: ["streaming"], shows: ["Asking questions", busy] },
     "question-awaiting-form": { title: "Form awaiting an answer", shows: [currency.question, "No decimal places"] },

@@ -1,12 +1,10 @@
 import * as Effect from "effect/Effect"
-import { defineFlow } from "opencode-drive"
-import { call, project, prompt, running, say } from "./support.ts"
+import { call, catalogFlow, prompt, running, say } from "./support.ts"
 
-export const search = defineFlow({
+export const search = catalogFlow({
   id: "search-lifecycle",
   title: "Finding files and text",
   tags: ["tool", "search"],
-  project,
   tuiConfig: { session: { grouping: "none" } },
   states: {
     "glob-success": {

@@ -1,12 +1,11 @@
 import * as Effect from "effect/Effect"
-import { defineFlow, Llm } from "opencode-drive"
-import { busy, close, exchange, leader, project, prompt, running, say, sessionTitle, slash } from "./support.ts"
+import { Llm } from "opencode-drive"
+import { busy, catalogFlow, close, enter, exchange, leader, prompt, running, say, slash } from "./support.ts"
 
-export const sessionTabs = defineFlow({
+export const sessionTabs = catalogFlow({
   id: "session-tabs-lifecycle",
   title: "Sessions in tabs",
   tags: ["session", "tabs"],
-  project,
   states: {
     "session-tabs-running": {
       title: "One tab running behind another",
@@ -34,12 +33,14 @@ export const sessionTabs = defineFlow({
     Effect.gen(function* () {
       const { ui, llm, checkpoint } = flow
       yield* llm.title((_, index) => Effect.succeed(index === 0 ? "Audit totals" : "Write docs"))
-      yield* prompt(flow, "Audit the totals", [Llm.gate("audit"), say("The totals are right.")])
+      yield* llm.queue(Llm.gate("audit"), say("The totals are right."))
+      yield* llm.queue(say("The docs are written."))
+      yield* enter(flow, "Audit the totals")
       yield* llm.reached("audit")
       yield* ui.waitFor("Audit totals")
       yield* leader(flow, "n")
       yield* ui.waitFor("Ask anything")
-      yield* prompt(flow, "Write the docs", say("The docs are written."))
+      yield* enter(flow, "Write the docs")
       yield* ui.waitFor("The docs are written.")
       yield* ui.waitFor(/ {3}Write docs/)
       yield* checkpoint("session-tabs-running")
@@ -56,18 +57,12 @@ export const sessionTabs = defineFlow({
 
 const clock = { name: "clock", pattern: /\d\d?:\d\d\s[AP]M/, replacement: "9:00 AM", align: "right" } as const
 
-export const sessionActions = defineFlow({
+export const sessionActions = catalogFlow({
   id: "session-actions",
   title: "Renaming, forking, exporting and undoing",
   tags: ["session"],
-  project,
   masks: [clock],
   states: {
-    "session-palette": {
-      title: "Command palette in a session",
-      tags: ["dialog", "palette"],
-      shows: ["Commands", "Switch session"],
-    },
     "session-rename": { title: "Rename dialog", tags: ["dialog"], shows: /Rename session/i },
     "session-timeline": { title: "Timeline", tags: ["dialog"], shows: /Timeline[^]*[AP]M/ },
     "session-fork": { title: "Fork dialog", tags: ["dialog"], shows: /Fork session[^]*[AP]M/i },
@@ -79,10 +74,6 @@ export const sessionActions = defineFlow({
     Effect.gen(function* () {
       const { ui, checkpoint } = flow
       yield* exchange(flow, "What is this project?", "A library that adds up invoices.")
-      yield* ui.waitFor(sessionTitle)
-      yield* ui.press("p", { ctrl: true })
-      yield* checkpoint("session-palette")
-      yield* close(flow, "Commands")
       yield* ui.press("r", { ctrl: true })
       yield* checkpoint("session-rename")
       yield* close(flow, /Rename session/i)
@@ -105,11 +96,10 @@ export const sessionActions = defineFlow({
     }),
 })
 
-export const viewports = defineFlow({
+export const viewports = catalogFlow({
   id: "viewports",
   title: "Narrow and wide terminals",
   tags: ["layout"],
-  project,
   viewport: { cols: 60, rows: 24 },
   states: {
     "home-narrow": { title: "Home at 60 columns", tags: ["home"], shows: "Ask anything" },
@@ -126,7 +116,6 @@ export const viewports = defineFlow({
       yield* checkpoint("home-narrow")
       const reply = "Ledger is a small library that takes an invoice's lines and returns the sum of their prices."
       yield* prompt(flow, "What is this project?", say(reply))
-      yield* ui.waitFor(sessionTitle)
       yield* checkpoint("session-narrow")
       yield* ui.resize({ cols: 180, rows: 44 })
       yield* checkpoint("session-wide")

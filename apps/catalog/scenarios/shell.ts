@@ -1,14 +1,13 @@
 import * as Effect from "effect/Effect"
-import { defineFlow, Llm } from "opencode-drive"
-import { askBefore, busy, call, project, prompt, running, say } from "./support.ts"
+import { Llm } from "opencode-drive"
+import { askBefore, busy, call, catalogFlow, prompt, running, say } from "./support.ts"
 
 const passing = "✓ adds prices\n✓ rounds to cents\n"
 
-export const shell = defineFlow({
+export const shell = catalogFlow({
   id: "shell-lifecycle",
   title: "A shell command, from thought to exit code",
   tags: ["tool", "shell"],
-  project,
   tools: ["shell"],
   states: {
     "thinking-streaming": {
@@ -69,11 +68,10 @@ export const shell = defineFlow({
     }),
 })
 
-export const shellPermission = defineFlow({
+export const shellPermission = catalogFlow({
   id: "shell-permission",
   title: "Shell mode, and a command that needs permission",
   tags: ["shell"],
-  project,
   tools: ["shell"],
   config: askBefore("shell"),
   states: {

@@ -1,15 +1,14 @@
 import * as Effect from "effect/Effect"
-import { defineFlow, Llm } from "opencode-drive"
-import { busy, call, close, project, prompt, running, say } from "./support.ts"
+import { Llm } from "opencode-drive"
+import { busy, call, catalogFlow, close, prompt, running, say } from "./support.ts"
 
 const task = "Survey the totals"
 const panel = /Subagents +Shell/
 
-export const subagent = defineFlow({
+export const subagent = catalogFlow({
   id: "subagent-lifecycle",
   title: "A subagent and a background shell",
   tags: ["tool", "subagent"],
-  project,
   tools: ["shell"],
   states: {
     "subagent-running": { title: "Subagent running", shows: [task, busy] },

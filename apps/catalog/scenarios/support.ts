@@ -1,5 +1,13 @@
 import * as Effect from "effect/Effect"
-import { type Errors, type FlowContext, type JsonObject, Llm } from "opencode-drive"
+import {
+  defineFlow,
+  type Errors,
+  type Flow,
+  type FlowContext,
+  type FlowDefinition,
+  type JsonObject,
+  Llm,
+} from "opencode-drive"
 
 /** A small project, the same for every flow. */
 export const project = {
@@ -13,6 +21,14 @@ export const project = {
   },
 } as const
 
+/** A flow in that project. It starts once the footer has the branch, which OpenCode looks up after it has booted. */
+export const catalogFlow = <Id extends string>(flow: FlowDefinition<Id>): Flow =>
+  defineFlow({
+    project,
+    ...flow,
+    run: (context) => Effect.andThen(context.ui.waitFor("files:main"), flow.run(context)),
+  })
+
 /** The config that makes OpenCode ask before an action. */
 export const askBefore = (action: string): JsonObject => ({ permissions: [{ action, resource: "*", effect: "ask" }] })
 
@@ -23,7 +39,7 @@ export const busy = "esc interrupt"
 export const running = [busy, /^ [•⠋] /m]
 
 /** The title that the simulated model gives a session. It comes by a request of its own, at any time. */
-export const sessionTitle = "Simulated session"
+const sessionTitle = "Simulated session"
 
 /** Text that is sent whole. */
 export const say = (text: string): Llm.Output => Llm.text(text, { delay: 0, chunkSize: 4096 })
@@ -32,18 +48,21 @@ export const say = (text: string): Llm.Output => Llm.text(text, { delay: 0, chun
 export const call = (name: string, input: JsonObject, gate?: string): Llm.Output =>
   Llm.toolCall({ name, input }, gate === undefined ? undefined : { gate })
 
-type Stage = Pick<FlowContext, "llm" | "ui">
+type Stage = Pick<FlowContext, "llm" | "ui" | "generation">
 
-/** Sends a prompt, which the model answers with these responses in turn. */
+/** Enters a prompt. A paste is quicker than keys, but it takes a key to tell OpenCode that someone reads the reply. */
+export const enter = ({ ui }: Stage, text: string): Effect.Effect<unknown, Errors.UiError> =>
+  Effect.andThen(ui.paste(text.slice(0, -1)), ui.submit(text.slice(-1)))
+
+/** Sends a prompt, which the model answers with these responses in turn, and waits for the title in the tab. */
 export const prompt = Effect.fnUntraced(function* (
-  { llm, ui }: Stage,
+  flow: Stage,
   text: string,
   ...responses: ReadonlyArray<Llm.Output | ReadonlyArray<Llm.Output>>
 ): Effect.fn.Return<void, Errors.DriverError> {
-  for (const response of responses) yield* llm.queue(...[response].flat())
-  // A paste is quicker than keys, but it takes a key to tell OpenCode that someone is there to read the reply.
-  yield* ui.paste(text.slice(0, -1))
-  yield* ui.submit(text.slice(-1))
+  for (const response of responses) yield* flow.llm.queue(...[response].flat())
+  yield* enter(flow, text)
+  if (flow.generation === 2) yield* flow.ui.waitFor(sessionTitle)
 })
 
 /** Sends a prompt, and waits until its reply has ended. */
@@ -65,9 +84,11 @@ export const slash = Effect.fnUntraced(function* ({ ui }: Stage, name: string): 
   yield* ui.enter()
 })
 
-/** Closes the dialog that shows this text. */
+/** Closes the dialog that shows this text. The prompt gets the focus a moment later, which would cancel a leader key. */
 export const close = ({ ui }: Stage, text: string | RegExp): Effect.Effect<void, Errors.UiError> =>
-  Effect.andThen(ui.press("escape"), ui.waitFor(text, { absent: true }))
+  Effect.all([ui.press("escape"), ui.waitFor(text, { absent: true }), ui.waitFor(({ focused }) => focused.editor)], {
+    discard: true,
+  })
 
 /** Presses the leader key, and then this one. */
 export const leader = ({ ui }: Stage, key: string): Effect.Effect<unknown, Errors.UiError> =>

@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect"
-import { defineFlow } from "opencode-drive"
-import { close, leader, project, slash } from "./support.ts"
+import { catalogFlow, close, leader, project, slash } from "./support.ts"
 
 /** The least of an MCP server: it shakes hands, and has no tools. */
 const mcpServer = `import { createInterface } from "node:readline"
@@ -29,7 +28,7 @@ const servers = {
   tracker: { type: "local", command: ["tracker-mcp"], disabled: true },
 }
 
-export const system = defineFlow({
+export const system = catalogFlow({
   id: "system",
   title: "Status, help, MCP servers, pairing and a toast",
   tags: ["system"],

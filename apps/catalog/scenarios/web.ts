@@ -1,12 +1,10 @@
 import * as Effect from "effect/Effect"
-import { defineFlow } from "opencode-drive"
-import { busy, call, project, prompt, running, say } from "./support.ts"
+import { busy, call, catalogFlow, prompt, running, say } from "./support.ts"
 
-export const web = defineFlow({
+export const web = catalogFlow({
   id: "web-lifecycle",
   title: "Fetching and searching the web",
   tags: ["tool", "web"],
-  project,
   tools: ["webfetch", "websearch"],
   tuiConfig: { session: { grouping: "none" } },
   states: {

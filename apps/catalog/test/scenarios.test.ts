@@ -12,7 +12,15 @@ const run = Effect.runPromise
 const root = resolve(import.meta.dirname, "../../..")
 const statesIn = (set) => set.flows.flatMap(({ states }) => states)
 const captureAll = async (...names) =>
-  run(capture({ flows, sources: await run(findSources()), themes: names.map((name) => ({ name })), out: scratch(), timeout: 90_000 }))
+  run(
+    capture({
+      flows,
+      sources: await run(findSources()),
+      themes: names.map((name) => ({ name })),
+      out: scratch(),
+      timeout: 90_000,
+    }),
+  )
 
 let booted, dracula, switched
 
@@ -38,7 +46,7 @@ test("another theme changes the colours of every state, and the text only of tho
   const { changed, unchanged } = await run(diffSets(booted, dracula))
   expect(unchanged).toEqual([])
   const reworded = changed.filter(({ frames }) => frameText(frames.before) !== frameText(frames.after))
-  expect(reworded.map(({ address }) => address)).toEqual(["themes/settings", "themes/theme-picker"])
+  expect(reworded.map(({ address }) => address)).toEqual(["palette/settings", "palette/theme-picker"])
 })
 
 test("the cells that were normalised are recorded", async () => {
@@ -63,6 +71,8 @@ test.each([
   const output = relative(cwd, join(folder, "prompt.frame.json"))
   const { status, stderr } = script("catalog:reproduce", "--", address, "--output", output)
   expect(status, stderr).toBe(0)
-  expect(readFileSync(resolve(cwd, output), "utf8")).toBe(readFileSync(join(booted.folder, `${address}.frame.json`), "utf8"))
+  expect(readFileSync(resolve(cwd, output), "utf8")).toBe(
+    readFileSync(join(booted.folder, `${address}.frame.json`), "utf8"),
+  )
   expect(script("catalog:list").stdout).toBe(`${addressesOf(flows).join("\n")}\n`)
 })

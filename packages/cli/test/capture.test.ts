@@ -42,13 +42,24 @@ export default [
 `
 
 const theme = (text) => {
-  const names = "primary secondary accent error warning success info textMuted border borderActive borderSubtle".split(" ")
+  const names = "primary secondary accent error warning success info textMuted border borderActive borderSubtle".split(
+    " ",
+  )
   const grounds = ["background", "backgroundPanel", "backgroundElement"].map((name) => [name, "#101010"])
-  const colors = { ...Object.fromEntries([...names.map((name) => [name, "#8888ff"]), ...grounds]), text: "#eeeeee", markdownText: text }
+  const colors = {
+    ...Object.fromEntries([...names.map((name) => [name, "#8888ff"]), ...grounds]),
+    text: "#eeeeee",
+    markdownText: text,
+  }
   return `\ufeff// Saved by hand\r\n${JSON.stringify({ theme: colors })}`
 }
 
-const cwd = scratch({ "flows.ts": flows, "a/mine.json": theme("#00ff00"), "b/mine.json": theme("#ff0000"), "broken.json": '{"theme":{"text":"nope"}}' })
+const cwd = scratch({
+  "flows.ts": flows,
+  "a/mine.json": theme("#00ff00"),
+  "b/mine.json": theme("#ff0000"),
+  "broken.json": '{"theme":{"text":"nope"}}',
+})
 const scenarios = ["--scenarios", "flows.ts"]
 const capture = (args, env = {}) => cli(["capture", ...scenarios, ...args], { cwd, env })
 const manifest = (out, id = "2.2.5--opencode") => JSON.parse(readFileSync(join(cwd, out, id, "manifest.json"), "utf8"))
@@ -67,9 +78,16 @@ test("capture writes a set for each theme, with frames, pictures and a manifest"
   expect(first.code, first.stderr).toBe(0)
   expect(first.stdout).toBe(`${join(cwd, base)}\n${join(cwd, "captures/2.2.5--mine")}\n`)
   expect(first.stderr).toMatch(/✓ \d\/2 reply on 2.2.5 in opencode, mine: 2 states/)
-  const { format, flows: [reply] } = manifest("captures")
+  const {
+    format,
+    flows: [reply],
+  } = manifest("captures")
   expect(format).toBe("opencode-drive-capture-set-v1")
-  expect(reply.states[1]).toMatchObject({ address: "reply/done", tags: ["chat", "success"], normalized: [{ name: "duration" }] })
+  expect(reply.states[1]).toMatchObject({
+    address: "reply/done",
+    tags: ["chat", "success"],
+    normalized: [{ name: "duration" }],
+  })
   expect(await sharp(join(cwd, base, reply.states[1].png)).metadata()).toMatchObject({ width: 1180, height: 680 })
 })
 
@@ -79,7 +97,13 @@ test("one word and one colour are both caught, and told apart", async () => {
     capture(["--flow", "reply", "--out", "colour", "--theme", "b/mine.json"]),
   ])
   const word = await diff(base, "word/2.2.5--opencode")
-  expect(word).toMatchObject({ code: 1, unchanged: ["reply/home"], removed: [], skipped: ["typing"], changed: [{ address: "reply/done" }] })
+  expect(word).toMatchObject({
+    code: 1,
+    unchanged: ["reply/home"],
+    removed: [],
+    skipped: ["typing"],
+    changed: [{ address: "reply/done" }],
+  })
   expect(word.changed[0].kinds).toContain("text")
   expect(word.changed[0].textDiff).toMatch(/^- +The apples are ripe.\n\+ +The apricots are ripe.$/m)
   expect(Object.values(word.changed[0].pictures).map((path) => existsSync(path))).toEqual([true, true, true])
@@ -100,7 +124,12 @@ test("a flow that fails is recorded with its last screen, and the others go on, 
   expect(error.state).toBe("typed")
   expect(readFileSync(join(cwd, "failed/2.2.5--opencode", error.screen.frame), "utf8")).toContain("hello")
   expect(readFileSync(join(cwd, "failed/2.2.5--opencode", reply.video), "latin1").slice(4, 8)).toBe("ftyp")
-  expect(await diff(base, "failed/2.2.5--opencode")).toMatchObject({ code: 1, changed: [], removed: ["typing/typed"], after: { failures: [{ flow: "typing" }] } })
+  expect(await diff(base, "failed/2.2.5--opencode")).toMatchObject({
+    code: 1,
+    changed: [],
+    removed: ["typing/typed"],
+    after: { failures: [{ flow: "typing" }] },
+  })
 })
 
 test("shards merge into the set that one capture gives, and a killed capture loses nothing", async () => {
@@ -129,8 +158,12 @@ test("shards merge into the set that one capture gives, and a killed capture los
 
 test("reproduce --keep leaves a live instance at the state, and writes the captured frame", async () => {
   stopLater("kept")
-  await ok(["reproduce", "reply/done", ...scenarios, "--keep", "kept", "--theme", "a/mine.json", "-o", "done.json"], { cwd })
-  expect(readFileSync(join(cwd, "done.json"), "utf8")).toBe(readFileSync(join(cwd, "captures/2.2.5--mine/reply/done.frame.json"), "utf8"))
+  await ok(["reproduce", "reply/done", ...scenarios, "--keep", "kept", "--theme", "a/mine.json", "-o", "done.json"], {
+    cwd,
+  })
+  expect(readFileSync(join(cwd, "done.json"), "utf8")).toBe(
+    readFileSync(join(cwd, "captures/2.2.5--mine/reply/done.frame.json"), "utf8"),
+  )
   const [, text] = await send("kept", ["ui.type", { text: "And pears?" }], "ui.text")
   expect(text).toMatch(/apples are ripe[^]*And pears\?/)
 })
@@ -153,7 +186,11 @@ test.each([
 
 test("a flow is held to its declaration", async () => {
   const states = 'states: { a: { title: "A", shows: "Ask" }, b: { title: "B", shows: "Ask" } }'
-  const write = (flow) => writeFileSync(join(cwd, "odd.ts"), `import { defineFlow } from "opencode-drive"\nexport default defineFlow({ title: "Odd", ${flow} })`)
+  const write = (flow) =>
+    writeFileSync(
+      join(cwd, "odd.ts"),
+      `import { defineFlow } from "opencode-drive"\nexport default defineFlow({ title: "Odd", ${flow} })`,
+    )
   write(`id: "../odd", ${states}, run() {}`)
   expect((await cli(["states", "--scenarios", "odd.ts"], { cwd })).stderr).toContain('"../odd" cannot be an id')
   write(`id: "odd", ${states}, run: ({ checkpoint }) => checkpoint("b")`)

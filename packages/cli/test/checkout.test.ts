@@ -14,7 +14,10 @@ const checkout = scratch({
   ".gitignore": "node_modules\n",
   "package.json": json({
     workspaces: ["packages/*"],
-    scripts: { dev: "bun run --cwd packages/cli src/index.ts", prepare: 'test "$HUSKY" = 0 || git config core.hooksPath .husky' },
+    scripts: {
+      dev: "bun run --cwd packages/cli src/index.ts",
+      prepare: 'test "$HUSKY" = 0 || git config core.hooksPath .husky',
+    },
   }),
   "packages/solid/package.json": json({ name: "@opentui/solid", exports: { browser: "./browser.js" } }),
   "packages/solid/browser.js": "export const ready = globalThis.preloaded",
@@ -41,9 +44,17 @@ const cache = join(scratch(), "my cache")
 const options = { cwd, env: { XDG_CACHE_HOME: cache } }
 const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
 const git = (args, date?) =>
-  execFileSync("git", [...identity, ...args], { cwd: checkout, encoding: "utf8", env: { ...process.env, GIT_COMMITTER_DATE: date } }).trim()
+  execFileSync("git", [...identity, ...args], {
+    cwd: checkout,
+    encoding: "utf8",
+    env: { ...process.env, GIT_COMMITTER_DATE: date },
+  }).trim()
 const capture = (...args) => cli(["capture", "--scenarios", "flows.ts", "--opencode", checkout, ...args], options)
-const userState = () => [git(["status", "--porcelain", "--branch"]), git(["for-each-ref"]), readFileSync(join(checkout, ".git/config"), "utf8")]
+const userState = () => [
+  git(["status", "--porcelain", "--branch"]),
+  git(["for-each-ref"]),
+  readFileSync(join(checkout, ".git/config"), "utf8"),
+]
 
 async function commit(version, date) {
   writeFileSync(join(checkout, "packages/cli/src/release.json"), json(await Effect.runPromise(fetchRelease(version))))
@@ -72,7 +83,10 @@ test("revisions are captured from cached worktrees, and the user's checkout is l
 
   // The older commit was captured last, and still comes first.
   const diff = JSON.parse((await cli(["diff", "--json"], options)).stdout)
-  expect(diff.before).toMatchObject({ version: "2.1.2", revision: { name: "origin/v2", commit: older, time: "2026-01-01T00:00:00.000Z" } })
+  expect(diff.before).toMatchObject({
+    version: "2.1.2",
+    revision: { name: "origin/v2", commit: older, time: "2026-01-01T00:00:00.000Z" },
+  })
   expect(diff.after).toMatchObject({ version: "2.2.5", revision: { commit: newer, subject: "Run 2.2.5" } })
   expect(diff.changed.map(({ address }) => address)).toEqual(["start/slash"])
   expect(diff.unchanged).toEqual(["start/home"])

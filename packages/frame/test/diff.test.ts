@@ -1,8 +1,24 @@
 import fc from "fast-check"
 import { expect, test } from "vitest"
-import { changeColors, differenceFrame, diffFrames, diffText, formatTextDiff, frameCells, frameLook, frameText, lineText, normalizeFrame } from "../src/index.ts"
+import {
+  changeColors,
+  differenceFrame,
+  diffFrames,
+  diffText,
+  formatTextDiff,
+  frameCells,
+  frameLook,
+  frameText,
+  lineText,
+  normalizeFrame,
+} from "../src/index.ts"
 
-const [white, grey, black, red] = [[255, 255, 255, 255], [128, 128, 128, 255], [0, 0, 0, 255], [255, 0, 0, 255]]
+const [white, grey, black, red] = [
+  [255, 255, 255, 255],
+  [128, 128, 128, 255],
+  [0, 0, 0, 255],
+  [255, 0, 0, 255],
+]
 const span = (text, style = {}) => ({ text, fg: white, bg: black, attributes: 0, width: text.length, ...style })
 
 /** A frame of rows, each text or a list of spans, padded to 40 columns. */
@@ -17,7 +33,11 @@ function frame(...rows) {
 const took = { name: "duration", pattern: /(?<=took )\d+ms/, replacement: "1.0s" }
 
 test("values of any length normalise to one frame, and what is past the gap stays put", () => {
-  const row = (ms) => [span("日本", { width: 4 }), span(`took ${ms}ms · done`.padEnd(30), { fg: grey }), span("panel", { bg: red })]
+  const row = (ms) => [
+    span("日本", { width: 4 }),
+    span(`took ${ms}ms · done`.padEnd(30), { fg: grey }),
+    span("panel", { bg: red }),
+  ]
   const expected = normalizeFrame(frame(row(10)), [took])
   expect(frameText(expected.frame)).toBe(`日本${"took 1.0s · done".padEnd(30)}panel`)
   expect(expected.normalized).toEqual([{ name: "duration", x: 9, y: 0, width: 4 }])
@@ -31,7 +51,9 @@ test("values of any length normalise to one frame, and what is past the gap stay
 
 test("a right-aligned mask keeps the right edge, and only tries its rows", () => {
   const version = { name: "version", pattern: /\d+\.\d+\.\d+/, replacement: "0.0.0", align: "right", rows: [-1] }
-  const { frame: result, normalized } = normalizeFrame(frame("needs 2.10.11", `left${"2.10.11 ".padStart(36)}`), [version])
+  const { frame: result, normalized } = normalizeFrame(frame("needs 2.10.11", `left${"2.10.11 ".padStart(36)}`), [
+    version,
+  ])
   expect(result.lines.map(lineText)).toEqual(["needs 2.10.11".padEnd(40), `left${"0.0.0 ".padStart(36)}`])
   expect(normalized).toEqual([{ name: "version", x: 34, y: 1, width: 5 }])
 })
@@ -39,11 +61,16 @@ test("a right-aligned mask keeps the right edge, and only tries its rows", () =>
 test("a row keeps its width, whatever is matched and however full it is", () => {
   const text = fc.string({ unit: fc.constantFrom("a", "1", " "), minLength: 40, maxLength: 40 })
   fc.assert(
-    fc.property(text, fc.constantFrom("", "#", "#####"), fc.constantFrom("left", "right"), (row, replacement, align) => {
-      const { frame: result } = normalizeFrame(frame(row), [{ name: "digits", pattern: /1+/, replacement, align }])
-      expect(lineText(result.lines[0])).toHaveLength(40)
-      expect(frameText(result)).not.toContain("1")
-    }),
+    fc.property(
+      text,
+      fc.constantFrom("", "#", "#####"),
+      fc.constantFrom("left", "right"),
+      (row, replacement, align) => {
+        const { frame: result } = normalizeFrame(frame(row), [{ name: "digits", pattern: /1+/, replacement, align }])
+        expect(lineText(result.lines[0])).toHaveLength(40)
+        expect(frameText(result)).not.toContain("1")
+      },
+    ),
     { seed: 1, numRuns: 1000 },
   )
 })
@@ -52,7 +79,9 @@ test("a change beside a mask, or of its colour, still shows", () => {
   const diff = (a, b) => diffFrames(...[a, b].map((row) => normalizeFrame(frame(row), [took]).frame))
   expect(diff("took 5ms, done", "took 500ms, done").kinds).toEqual([])
   expect(diff("took 5ms, done", "took 500ms, gone").cells).toEqual([{ kind: "text", x: 11, y: 0, width: 1 }])
-  expect(diff("took 5ms", [span("took "), span("77ms", { fg: red })]).cells).toEqual([{ kind: "color", x: 5, y: 0, width: 4 }])
+  expect(diff("took 5ms", [span("took "), span("77ms", { fg: red })]).cells).toEqual([
+    { kind: "color", x: 5, y: 0, width: 4 },
+  ])
 })
 
 test("only what can be seen counts, and frameLook agrees", () => {
@@ -82,6 +111,8 @@ test("the difference picture marks changed cells, and strikes out what is gone",
 })
 
 test("a text diff follows moved lines", () => {
-  expect(formatTextDiff(diffText("a\nb\nc\nd\ne", "new\na\nb\nc\nd"))).toBe("@@ row 1 @@\n+ new\n  a\n@@ row 5 @@\n  d\n- e")
+  expect(formatTextDiff(diffText("a\nb\nc\nd\ne", "new\na\nb\nc\nd"))).toBe(
+    "@@ row 1 @@\n+ new\n  a\n@@ row 5 @@\n  d\n- e",
+  )
   expect(formatTextDiff(diffText("a", "a"))).toBe("")
 })
