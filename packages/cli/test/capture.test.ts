@@ -25,7 +25,7 @@ export default [
       Effect.gen(function* () {
         yield* checkpoint("home")
         if (HANG) yield* Effect.andThen(Effect.sync(() => console.error("hanging")), Effect.never)
-        yield* llm.queue(Llm.text(\`The \${WORD} are ripe.\`))
+        yield* llm.queue(Llm.text(\`The \${WORD} are **ripe**.\`))
         yield* ui.submit("Hi")
         yield* ui.waitFor("Simulated session")
         yield* checkpoint("done")
@@ -41,17 +41,18 @@ export default [
 ]
 `
 
-const theme = (text) => {
-  const names = "primary secondary accent error warning success info textMuted border borderActive borderSubtle".split(
-    " ",
-  )
-  const grounds = ["background", "backgroundPanel", "backgroundElement"].map((name) => [name, "#101010"])
-  const colors = {
-    ...Object.fromEntries([...names.map((name) => [name, "#8888ff"]), ...grounds]),
-    text: "#eeeeee",
-    markdownText: text,
-  }
-  return `\ufeff// Saved by hand\r\n${JSON.stringify({ theme: colors })}`
+const themeColors = `primary secondary accent error warning success info text textMuted border borderActive borderSubtle
+  diffAdded diffRemoved diffContext diffHunkHeader diffHighlightAdded diffHighlightRemoved diffAddedBg diffRemovedBg
+  diffContextBg diffLineNumber diffAddedLineNumberBg diffRemovedLineNumberBg markdownHeading markdownLink
+  markdownLinkText markdownCode markdownBlockQuote markdownEmph markdownText markdownHorizontalRule markdownListItem
+  markdownListEnumeration markdownImage markdownImageText markdownCodeBlock syntaxComment syntaxKeyword syntaxFunction
+  syntaxVariable syntaxString syntaxNumber syntaxType syntaxOperator syntaxPunctuation`.split(/\s+/)
+
+/** A theme file as an editor may save it, with this colour for bold text in replies. */
+function theme(markdownStrong) {
+  const grounds = { background: "#101010", backgroundPanel: "#181818", backgroundElement: "#202020" }
+  const colors = { ...Object.fromEntries(themeColors.map((name) => [name, "#8888ff"])), ...grounds, markdownStrong }
+  return `\ufeff// Mine\r\n${JSON.stringify({ theme: colors })}`
 }
 
 const cwd = scratch({

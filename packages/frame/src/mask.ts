@@ -37,12 +37,19 @@ function absorb(cells: ReadonlyArray<Marked>, extra: number, blank: Span): Array
   const gap = cells.findIndex((cell, index) => isBlank(cell) && isBlank(cells[index - 1]))
   const at = gap < 0 ? cells.length : gap
   if (extra >= 0) return cells.toSpliced(at, 0, ...Array.from({ length: extra }, () => cells[at] ?? blank))
-  const rest = [...cells]
-  for (let missing = -extra; missing > 0 && rest.length > 0;) {
-    const [taken] = isBlank(rest[at]) ? rest.splice(at, 1) : rest.splice(-1)
-    missing -= taken?.width ?? 1
-  }
-  return rest
+  const spare = cells.slice(at, at - extra).findIndex((cell) => !isBlank(cell))
+  return cells.toSpliced(at, spare < 0 ? -extra : spare)
+}
+
+/** Cuts a row that had too small a gap for its replacements back to its width, at the loose end. */
+function fit(cells: ReadonlyArray<Marked>, width: number, { align }: Mask): ReadonlyArray<Marked> {
+  let room = width
+  const kept = (align === "right" ? cells.toReversed() : cells).flatMap((cell): Array<Marked> => {
+    const left = room
+    room -= cell.width
+    return room >= 0 ? [cell] : left > 0 ? [{ ...cell, text: " ", width: left }] : []
+  })
+  return align === "right" ? kept.toReversed() : kept
 }
 
 function replace(row: ReadonlyArray<Marked>, from: number, to: number, mask: Mask): Array<Marked> {
@@ -52,11 +59,9 @@ function replace(row: ReadonlyArray<Marked>, from: number, to: number, mask: Mas
   const put = Array.from(mask.replacement, (text): Marked => ({ ...blank, text, by }))
   const extra = widthOf(row.slice(from, to)) - put.length
   const [before, after] = [row.slice(0, from), row.slice(to)]
-  const cells =
-    mask.align === "right"
-      ? [...absorb(before.toReversed(), extra, blank).toReversed(), ...put, ...after]
-      : [...before, ...put, ...absorb(after, extra, blank)]
-  return cells.slice(0, cells.length - Math.max(0, widthOf(cells) - widthOf(row)))
+  return mask.align === "right"
+    ? [...absorb(before.toReversed(), extra, blank).toReversed(), ...put, ...after]
+    : [...before, ...put, ...absorb(after, extra, blank)]
 }
 
 function applyMask(row: ReadonlyArray<Marked>, mask: Mask): ReadonlyArray<Marked> {
@@ -70,11 +75,12 @@ function applyMask(row: ReadonlyArray<Marked>, mask: Mask): ReadonlyArray<Marked
   ).filter(([text]) => text !== "")
   // A replacement moves the cells on its loose side, so the matches there go first.
   const ordered = mask.align === "right" ? matches : matches.toReversed()
-  return ordered.reduce((cells, { index, 0: { length } }) => {
+  const replaced = ordered.reduce((cells, { index, 0: { length } }) => {
     const shift = mask.align === "right" ? cells.length - row.length : 0
     const [from = 0, last = 0] = [cellOfUnit[index], cellOfUnit[index + length - 1]]
     return replace(cells, from + shift, last + 1 + shift, mask)
   }, row)
+  return fit(replaced, widthOf(row), mask)
 }
 
 function markedRuns(row: ReadonlyArray<Marked>, y: number): Array<MaskedCells> {

@@ -68,7 +68,7 @@ export const launchCheckout = Effect.fnUntraced(function* (
     command: [bun, ...flags, entryOf(root, generation)],
     env: {
       // For the processes that OpenCode starts from its own source.
-      BUN_OPTIONS: flags.map((flag) => flag.replace(/[\s"'\\]/g, "\\$&")).join(" "),
+      BUN_OPTIONS: flags.map((flag) => JSON.stringify(flag)).join(" "),
       // Each instance has a new home, where Bun would find nothing that it compiled before.
       BUN_RUNTIME_TRANSPILER_CACHE_PATH: join(cacheFolder(), "bun"),
       // Compiled JSX may look for its runtime from the project's folder.
