@@ -6,6 +6,7 @@ export const assistant = catalogFlow({
   id: "assistant-lifecycle",
   title: "How a reply can end",
   tags: ["assistant"],
+  generations: [1, 2],
   states: {
     "assistant-response-waiting": {
       title: "Waiting for the first word",
@@ -93,6 +94,7 @@ export const markdown = catalogFlow({
   id: "markdown",
   title: "Markdown in replies",
   tags: ["assistant", "markdown"],
+  generations: [1, 2],
   states: {
     "markdown-code": {
       title: "Headings, lists and highlighted code",

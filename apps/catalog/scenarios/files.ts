@@ -52,6 +52,7 @@ export const editFile = catalogFlow({
   id: "edit-file-lifecycle",
   title: "Writing and editing files",
   tags: ["tool", "edit"],
+  generations: [1, 2],
   states: {
     "write-succeeded": {
       title: "File written",

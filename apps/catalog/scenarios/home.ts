@@ -5,6 +5,7 @@ export const home = catalogFlow({
   id: "home",
   title: "The home screen and its prompt",
   tags: ["home", "prompt"],
+  generations: [1, 2],
   states: {
     home: { title: "Home", shows: ["Ask anything", "files:main"] },
     "plan-agent": { title: "Plan agent selected", shows: "Plan · " },
@@ -54,20 +55,31 @@ export const pickers = catalogFlow({
   id: "pickers",
   title: "The pickers",
   tags: ["dialog", "picker"],
+  generations: [1, 2],
   project: { ...project, files: { ...project.files, ".opencode/skills/release-notes/SKILL.md": skill } },
   config: { providers: { sim: { models: { mini: { name: "Simulated Mini" } } } } },
   states: {
     "model-picker": { title: "Model picker", shows: ["Select model", "Simulated Mini"] },
-    "model-picker-empty": { title: "Model picker with no match", tags: empty, shows: ["Select model", "No results"] },
+    "model-picker-empty": {
+      title: "Model picker with no match",
+      tags: empty,
+      shows: ["Select model", "zzzz"],
+      hides: "Simulated Mini",
+    },
     "agent-picker": { title: "Agent picker", shows: ["Select agent", "plan"] },
     "agent-picker-empty": { title: "Agent picker with no match", tags: empty, shows: ["Select agent", "No results"] },
     "skill-picker": { title: "Skill picker", shows: ["Skills", "Drafts release notes"] },
     "skill-picker-empty": { title: "Skill picker with no match", tags: empty, shows: /No (skills|results)/ },
-    "integration-picker": { title: "Integration picker", shows: ["Connect an integration", "Popular"] },
+    "integration-picker": {
+      title: "Integration picker",
+      shows: ["Connect an integration", "Popular"],
+      generations: [2],
+    },
     "integration-picker-empty": {
       title: "Integration picker with no match",
       tags: empty,
-      shows: /No (integrations|results)/,
+      shows: "No integrations",
+      generations: [2],
     },
     "session-picker-empty": { title: "Session picker with no sessions", tags: empty, shows: /No (sessions|results)/ },
   },
@@ -81,6 +93,7 @@ export const pickers = catalogFlow({
         ["integration-picker", slash(flow, "connect")],
       ] as const
       for (const [picker, open] of opens) {
+        if (picker === "integration-picker" && flow.generation === 1) continue
         yield* open
         yield* checkpoint(picker)
         yield* ui.paste("zzzz")
@@ -96,6 +109,7 @@ export const palette = catalogFlow({
   id: "palette",
   title: "The command palette, the settings and the theme picker",
   tags: ["dialog"],
+  generations: [1, 2],
   // A change of theme reorders the palette's commands, and the picker opens at the current theme.
   liveThemes: false,
   states: {
@@ -105,7 +119,7 @@ export const palette = catalogFlow({
       tags: ["palette", ...empty],
       shows: ["Commands", "No results"],
     },
-    settings: { title: "Settings", shows: ["Settings", "Appearance"] },
+    settings: { title: "Settings", shows: ["Settings", "Appearance"], generations: [2] },
     "theme-picker": { title: "Theme picker", tags: ["picker", "theme"], shows: ["Themes", "●"] },
     "theme-picker-empty": {
       title: "Theme picker with no match",
@@ -121,9 +135,11 @@ export const palette = catalogFlow({
       yield* ui.paste("zzzz")
       yield* checkpoint("command-palette-empty")
       yield* close(flow, "zzzz")
-      yield* slash(flow, "settings")
-      yield* checkpoint("settings")
-      yield* close(flow, "Appearance")
+      if (flow.generation === 2) {
+        yield* slash(flow, "settings")
+        yield* checkpoint("settings")
+        yield* close(flow, "Appearance")
+      }
       yield* slash(flow, "themes")
       yield* checkpoint("theme-picker")
       yield* ui.paste("zzzz")

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import type { FlowContext, Frame } from "opencode-drive"
 import { askBefore, busy, call, catalogFlow, prompt, running, say } from "./support.ts"
 
 /** OpenCode offers `patch` only to models with `gpt-` in their id. */
@@ -12,10 +13,32 @@ const update = `*** Update File: src/total.ts
 -  return prices.reduce((sum, price) => sum + price)
 +  return prices.reduce((sum, price) => sum + price, 0)`
 
+/** The background of the last span with some text. */
+function groundOf(frame: Frame, text: string): string {
+  const spans = frame.lines.flatMap((line) => line.spans)
+  return String(spans.findLast((span) => span.text.includes(text))?.bg)
+}
+
+/** Moves the selection of a permission prompt one to the right, and checks that it lands on this action. */
+const moveTo = Effect.fnUntraced(function* (
+  { ui, generation }: Pick<FlowContext, "ui" | "generation">,
+  action: "once" | "always" | "reject",
+): Effect.fn.Return<void, Error> {
+  yield* ui.arrow("right")
+  if (generation === 2)
+    return yield* Effect.asVoid(ui.getNode({ id: `session.permission.action.${action}`, selected: true }))
+  // v1 has no semantic nodes, so only its colour tells the selected action from the other two.
+  const frame = yield* ui.capture()
+  const labels = { once: "Allow once", always: "Allow always", reject: "Reject" }
+  const alike = Object.values(labels).filter((label) => groundOf(frame, label) === groundOf(frame, labels[action]))
+  if (alike.length > 1) yield* Effect.fail(new Error(`"${labels[action]}" is not selected.`))
+})
+
 export const patchSuccess = catalogFlow({
   id: "patch-success-lifecycle",
   title: "A patch, from its input to its result",
   tags: ["tool", "patch"],
+  generations: [1, 2],
   config: { ...gptModel, ...askBefore("edit") },
   states: {
     "patch-input-streaming": { title: "Patch input streaming", tags: ["streaming"], shows: [/patch/i, busy] },
@@ -27,7 +50,13 @@ export const patchSuccess = catalogFlow({
     "permission-always-selected": {
       title: "Always allow selected",
       tags: ["permission"],
-      shows: "This will always allow",
+      shows: /This will always allow|Allow always/,
+    },
+    "permission-always-confirmation": {
+      title: "Always allow, to be confirmed",
+      tags: ["permission"],
+      shows: ["Always allow", "Confirm", "Cancel"],
+      generations: [1],
     },
     "permission-reject-selected": { title: "Reject selected", tags: ["permission"], shows: "Reject" },
     "permission-fullscreen": { title: "Permission prompt in full screen", tags: ["permission"], shows: "minimize" },
@@ -46,13 +75,18 @@ export const patchSuccess = catalogFlow({
       yield* checkpoint("patch-input-streaming")
       yield* llm.release("input")
       yield* checkpoint("permission-prompt")
-      yield* ui.arrow("right")
-      yield* ui.getNode({ id: "session.permission.action.always", selected: true })
+      yield* moveTo(flow, "always")
       yield* checkpoint("permission-always-selected")
-      yield* ui.arrow("right")
-      yield* ui.getNode({ id: "session.permission.action.reject", selected: true })
+      if (flow.generation === 1) {
+        yield* ui.enter()
+        yield* checkpoint("permission-always-confirmation")
+        yield* ui.press("escape")
+        yield* ui.waitFor("Allow once")
+        yield* moveTo(flow, "always")
+      }
+      yield* moveTo(flow, "reject")
       yield* checkpoint("permission-reject-selected")
-      yield* ui.arrow("right")
+      yield* moveTo(flow, "once")
       yield* ui.press("f", { ctrl: true })
       yield* checkpoint("permission-fullscreen")
       yield* ui.enter()
@@ -64,6 +98,7 @@ export const patchFileChanges = catalogFlow({
   id: "patch-file-changes",
   title: "Patches that create, update and delete files",
   tags: ["tool", "patch"],
+  generations: [1, 2],
   config: gptModel,
   states: {
     "patch-created": { title: "File created", tags: ["success"], shows: ["Created", "Added the tax"], hides: running },

@@ -23,6 +23,7 @@ export const question = catalogFlow({
   id: "question-lifecycle",
   title: "Questions for the user",
   tags: ["tool", "question"],
+  generations: [1, 2],
   states: {
     "question-input-streaming": { title: "Question streaming", tags: ["streaming"], shows: ["Asking questions", busy] },
     "question-awaiting-form": { title: "Form awaiting an answer", shows: [currency.question, "No decimal places"] },

@@ -8,6 +8,7 @@ export const shell = catalogFlow({
   id: "shell-lifecycle",
   title: "A shell command, from thought to exit code",
   tags: ["tool", "shell"],
+  generations: [1, 2],
   tools: ["shell"],
   states: {
     "thinking-streaming": {

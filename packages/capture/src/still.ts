@@ -12,6 +12,8 @@ export const openCodeMasks: ReadonlyArray<Mask> = [
     replacement: "1.0s",
   },
   { name: "countdown", pattern: /(?<=Retrying in )\d+s/, replacement: "60s" },
+  // v1 spells out the instance's home in a session's footer.
+  { name: "home", pattern: /(?<= )\/\S*\/run-\d{8}-\d{6}-[0-9a-f]{6}(?=\/files)/, replacement: "~", rows: [-1, -2] },
   {
     name: "version",
     pattern: /(?<= {2})(?:\d+\.\d+\.\d+\S*|local)(?= {1,3}$)/,

@@ -24,6 +24,8 @@ export interface TuiHost {
 /** The titles of the toasts that are the TUI's only word of a plugin or theme that did not load. */
 const complaint = /^(Plugin failed: |\d+ plugins failed|Failed to load theme)/
 
+const bootNotice = /^(Loading plugins|Finishing startup)/
+
 /** OpenCode's stores have no event that a plugin could wait on, so the plugin looks again this often. */
 const lookAgainMs = 4
 
@@ -50,11 +52,15 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
   const find = (target: number): Widget | undefined => shown().find(({ num }) => num === target)
   const complaints = (): Array<string> =>
     shown().flatMap(({ plainText = "" }) => (complaint.test(plainText) ? [plainText] : []))
-  const releaseTimers = process.env[pluginEnv.holdTimers] ? holdTimers() : undefined
+  // The notice of a slow boot goes by a long timer, so it must be gone before those are held.
+  const booted = (): boolean =>
+    renderer.currentFocusedEditor !== null && !shown().some(({ plainText = "" }) => bootNotice.test(plainText))
+  const held = process.env[pluginEnv.holdTimers] ? until(booted).then(holdTimers) : undefined
   let markedTheme: unknown
   const drive = dial<TuiApi>({
     ready: async ({ model }) => {
       await until(() => renderer.currentFocusedEditor !== null && (!model || host.hasModel()))
+      await held
       return [...complaints(), ...(host.complaints?.() ?? [])]
     },
     markTheme: () => void (markedTheme = host.theme?.()),
@@ -92,7 +98,7 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
     renderer.keyInput.off("paste", pasted)
     stopEchoing()
     requests.stop()
-    releaseTimers?.()
+    void held?.then((release) => release())
     drive.socket.destroy()
   }
 }
