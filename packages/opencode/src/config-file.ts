@@ -21,11 +21,11 @@ export function checkConfig(name: string, config: JsonObject, shape: Shape): Eff
   return problems.length === 0 ? Effect.void : Effect.fail(new ConfigError({ message }))
 }
 
-/** Reads a config file, with or without comments and trailing commas. A missing or empty file is an empty object. */
-export const readConfigFile = Effect.fnUntraced(function* (
+/** Parses config, with or without comments and trailing commas. Errors call it `path`. No text is an empty object. */
+export const parseConfig = Effect.fnUntraced(function* (
+  text: string,
   path: string,
-): Effect.fn.Return<JsonObject, ConfigError | FileSystemError> {
-  const text = (yield* readTextIfPresent(path)) ?? ""
+): Effect.fn.Return<JsonObject, ConfigError> {
   const errors: Array<ParseError> = []
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
   const [error] = errors
@@ -38,3 +38,7 @@ export const readConfigFile = Effect.fnUntraced(function* (
   if (value === undefined || isObject(value)) return value ?? {}
   return yield* new ConfigError({ message: `${path} must hold a JSON object.` })
 })
+
+/** Reads a config file. A missing one is an empty object. */
+export const readConfigFile = (path: string): Effect.Effect<JsonObject, ConfigError | FileSystemError> =>
+  Effect.flatMap(readTextIfPresent(path), (text = "") => parseConfig(text, path))
