@@ -1,0 +1,129 @@
+import type { Socket } from "node:net"
+import type { Endpoint } from "@drive/opencode/api"
+import type { Program } from "@drive/opencode/program"
+import { startServer } from "@drive/opencode/server"
+import { listenPrivately, Peer, Signal, tryLock, uniqueId } from "@drive/process"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Scope from "effect/Scope"
+import { type Fallible, refuse } from "../errors.ts"
+import { environmentFor, username } from "../transports/environment.ts"
+import type { Report, Transport, Turn } from "../transports/transport.ts"
+import { configStamp } from "./identity.ts"
+import type { ClientApi, KeeperApi } from "./protocol.ts"
+
+const defaultIdleSeconds = 600
+
+const generations = {
+  1: { args: [], load: () => import("./v1.ts") },
+  // With `--stdio` the server keeps its password from shell commands.
+  2: { args: ["--stdio"], load: () => import("./v2.ts") },
+}
+
+interface State {
+  /** How to run a turn, once the server listens. */
+  readonly ready: Deferred.Deferred<Transport, Error>
+  /** Lets go of the lock, so that the next job starts a new keeper. */
+  readonly unlock: Effect.Effect<void>
+  /** The config that the server has loaded for each directory. */
+  readonly stamps: Map<string, string>
+  readonly changes: Signal
+  turns: number
+  retired: boolean
+}
+
+const launch = Effect.fnUntraced(function* (
+  program: Program,
+  log: string,
+): Effect.fn.Return<{ readonly transport: Transport; readonly ended: Fallible<never> }, Error, Scope.Scope> {
+  const { args, load } = generations[program.generation]
+  const password = uniqueId(24)
+  const cwd = process.cwd()
+  const env = yield* environmentFor(program, cwd, password)
+  const command = [...program.command, "serve", ...args, "--hostname=127.0.0.1", "--port=0"] as const
+  const { listening, ended } = yield* startServer(command, { cwd, env, log })
+  const { transportOn } = yield* Effect.promise<{ transportOn(endpoint: Endpoint): Transport }>(load)
+  const onServer = transportOn({ url: yield* listening, username, password })
+  return { transport: (turn, report) => Effect.raceFirst(onServer(turn, report), ended), ended }
+})
+
+const retire = (state: State): Effect.Effect<void> =>
+  Effect.suspend(() => {
+    state.retired = true
+    return Effect.map(state.unlock, state.changes.notify)
+  })
+
+function runTurn(state: State, turn: Turn, worker: Peer<ClientApi, KeeperApi>): Fallible<void> {
+  const { stamps, changes } = state
+  const loaded = stamps.get(turn.directory)
+  // A server may hold on to config that it has read, and a job must never run under rules that have been changed.
+  if (state.retired || (loaded !== undefined && loaded !== configStamp(turn.directory))) return retire(state)
+  // Not before the server has loaded the directory, since that can rewrite its config.
+  const stamp = (): unknown => stamps.has(turn.directory) || stamps.set(turn.directory, configStamp(turn.directory))
+  const report: Report = (progress) => {
+    if (progress.type === "session") stamp()
+    worker.notify("progress", progress)
+  }
+  const count = (change: number): Effect.Effect<void> =>
+    Effect.sync(() => {
+      state.turns += change
+      changes.notify()
+    })
+  worker.notify("accepted", null)
+  return Effect.acquireUseRelease(
+    count(1),
+    () => Effect.scoped(Effect.flatMap(Deferred.await(state.ready), (transport) => transport(turn, report))),
+    () => Effect.andThen(Effect.sync(stamp), count(-1)),
+  )
+}
+
+function attend(state: State, socket: Socket): void {
+  const stopping = new AbortController()
+  let running: Promise<void> = Promise.resolve()
+  socket.once("close", () => stopping.abort())
+  const worker: Peer<ClientApi, KeeperApi> = new Peer<ClientApi, KeeperApi>(socket, {
+    run: (turn) => (running = Effect.runPromise(runTurn(state, turn, worker), { signal: stopping.signal })),
+    stop: async () => {
+      stopping.abort()
+      await Promise.allSettled([running])
+    },
+    stopIfIdle: () => state.turns === 0 && Effect.runPromise(Effect.as(retire(state), true)),
+  })
+}
+
+/** Ends when there has been no turn for a while, or there is none and no more will be taken. */
+const untilUnwanted = Effect.fnUntraced(function* (state: State): Effect.fn.Return<void, Error> {
+  const idleSeconds = Number(process.env.OPENCODE_DELEGATE_IDLE || defaultIdleSeconds)
+  if (!(idleSeconds > 0)) yield* refuse("OPENCODE_DELEGATE_IDLE must be a number of seconds above 0.")
+  const idle = Effect.timeoutOrElse(state.changes.next, { duration: idleSeconds * 1000, orElse: () => retire(state) })
+  while (!state.retired || state.turns > 0) yield* state.turns > 0 ? state.changes.next : idle
+})
+
+/** Keeps one server under the lock at `place`, and runs the turns that workers bring, until it is idle. */
+export const keep = Effect.fnUntraced(function* (place: string, program: Program, listening: Effect.Effect<unknown>) {
+  const held = Scope.makeUnsafe()
+  const state: State = {
+    ready: Deferred.makeUnsafe(),
+    unlock: Scope.close(held, Exit.void),
+    stamps: new Map(),
+    changes: new Signal(),
+    turns: 0,
+    retired: false,
+  }
+  const socket = yield* listenPrivately((client) => attend(state, client))
+  yield* Effect.addFinalizer(() => state.unlock)
+  if ((yield* Scope.provide(tryLock(place, socket), held)) !== undefined) return
+  yield* listening
+  const server = yield* Effect.exit(launch(program, `${place}.log`))
+  yield* Deferred.done(
+    state.ready,
+    Exit.map(server, ({ transport }) => transport),
+  )
+  // A server that has failed stays until the job that started it has heard why.
+  const failed = Exit.isSuccess(server)
+    ? Effect.ignore(server.value.ended)
+    : state.changes.until(() => state.stamps.size || undefined)
+  yield* Effect.forkScoped(Effect.andThen(failed, retire(state)))
+  yield* untilUnwanted(state)
+}, Effect.scoped)

@@ -1,0 +1,114 @@
+import { authorization, type Endpoint } from "@drive/opencode/api"
+import { createOpencodeClient, type Event, type OpencodeClient } from "@opencode-ai/sdk/v2/client"
+import * as Effect from "effect/Effect"
+import { attempt, refuse } from "../errors.ts"
+import { errorText, type Report, splitModel, type Transport, type Turn } from "../transports/transport.ts"
+import { reportPart } from "../transports/v1-parts.ts"
+import { type Catalog, checkChoices, refusal, stopWithScope, subscribe } from "./session.ts"
+
+/** A turn's session, with those of its subagents. */
+interface Family {
+  readonly root: string
+  readonly sessions: Set<string>
+  /** A delta does not say whether it is of text or of reasoning. */
+  readonly textParts: Set<string>
+  busy: boolean
+  error?: string
+}
+
+const strict = { throwOnError: true } as const
+
+async function catalogOf(client: OpencodeClient): Promise<Catalog> {
+  const [agents, { data }] = await Promise.all([client.app.agents({}, strict), client.config.providers({}, strict)])
+  const models = data.providers.flatMap((provider) =>
+    Object.entries(provider.models).map(
+      ([id, { variants }]) => [`${provider.id}/${id}`, Object.keys(variants ?? {})] as const,
+    ),
+  )
+  return {
+    agents: agents.data.filter(({ mode }) => mode !== "subagent").map(({ name }) => name),
+    models: new Map(models),
+  }
+}
+
+async function send({ session }: OpencodeClient, sessionID: string, turn: Turn): Promise<void> {
+  const named = turn.model === undefined ? undefined : splitModel(turn.model)
+  const model = named && { providerID: named.providerID, modelID: named.id }
+  const parts = [{ type: "text", text: turn.prompt } as const]
+  const message = { sessionID, agent: turn.agent, model, variant: named?.variant, parts }
+  if (turn.kind === "transfer") await session.prompt({ ...message, noReply: true }, strict)
+  else await session.promptAsync(message, strict)
+}
+
+/** These tools wait for a person. A transferred session will have one. */
+const permissionsFor = ({ kind }: Turn): Array<{ permission: string; pattern: string; action: "deny" }> =>
+  (kind === "transfer" ? [] : ["question", "plan_enter", "plan_exit"]).map((permission) => ({
+    permission,
+    pattern: "*",
+    action: "deny",
+  }))
+
+/** Reports an event of the family's, and notes how the turn stands. */
+function observe({ type, properties }: Event, own: boolean, family: Family, report: Report): void {
+  if (type === "message.part.updated") {
+    const { part } = properties
+    if (own && part.type === "text") family.textParts.add(part.id)
+    // A step after an error means that OpenCode has recovered from it, as by compacting.
+    if (own && part.type === "step-start") family.error = undefined
+    reportPart(part, report)
+  } else if (type === "message.part.delta" && family.textParts.has(properties.partID)) {
+    report({ type: "text", message: properties.messageID, text: properties.delta })
+  } else if (type === "message.updated" && own && properties.info.role === "assistant") {
+    report({ type: "model", name: `${properties.info.providerID}/${properties.info.modelID}` })
+  } else if (type === "session.status") {
+    if (properties.status.type === "retry") report({ type: "retry", reason: properties.status.message })
+    if (own && properties.status.type === "busy") family.busy = true
+  } else if (type === "session.error" && own) family.error ??= errorText(properties.error)
+}
+
+/** Answers what would otherwise wait for a person. */
+async function answer(client: OpencodeClient, { type, properties }: Event, turn: Turn, report: Report): Promise<void> {
+  if (type === "question.asked") await client.question.reject({ requestID: properties.id })
+  if (type !== "permission.asked") return
+  if (!turn.auto) report({ type: "refused", ask: { action: properties.permission, resources: properties.patterns } })
+  const reply = turn.auto ? ({ reply: "once" } as const) : ({ reply: "reject", message: refusal } as const)
+  await client.permission.reply({ requestID: properties.id, ...reply })
+}
+
+/** Turns on a v1 server. */
+export const transportOn = (endpoint: Endpoint): Transport =>
+  Effect.fnUntraced(function* (turn, report) {
+    const headers = { authorization: authorization(endpoint) }
+    const client = createOpencodeClient({ baseUrl: endpoint.url, headers, directory: turn.directory })
+    yield* checkChoices(turn, yield* attempt("load the project", () => catalogOf(client)))
+    const create = attempt("open a session", () =>
+      client.session.create({ title: turn.title, permission: permissionsFor(turn) }, strict),
+    )
+    const root = turn.sessionID ?? (yield* create).data.id
+    report({ type: "session", id: root })
+    const next = yield* subscribe(
+      async (signal) => (await client.event.subscribe({}, { signal, sseMaxRetryAttempts: 1 })).stream,
+    )
+    const family: Family = { root, sessions: new Set([root]), textParts: new Set(), busy: false }
+    yield* stopWithScope(() =>
+      Promise.all(Array.from(family.sessions, (sessionID) => client.session.abort({ sessionID }))),
+    )
+    const step = Effect.gen(function* () {
+      const event = yield* next
+      const { type, properties } = event
+      if (type === "session.created" && family.sessions.has(properties.info.parentID ?? "")) {
+        family.sessions.add(properties.info.id)
+      }
+      const sessionID = "sessionID" in properties ? String(properties.sessionID) : ""
+      if (!family.sessions.has(sessionID)) return false
+      observe(event, sessionID === root, family, report)
+      yield* attempt("answer OpenCode", () => answer(client, event, turn, report))
+      return family.busy ? type === "session.idle" && sessionID === root : family.error !== undefined
+    })
+    // The prompt is accepted before it starts, and an abort between the two would stop nothing.
+    const started = Effect.repeat(step, { until: (over) => over || family.busy })
+    const sent = attempt("send the prompt", () => send(client, root, turn))
+    if (turn.kind === "transfer") return yield* sent
+    if (!(yield* Effect.uninterruptible(Effect.andThen(sent, started)))) yield* Effect.repeat(step, { until: Boolean })
+    return yield* family.error === undefined ? Effect.void : refuse(family.error)
+  })

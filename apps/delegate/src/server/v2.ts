@@ -1,0 +1,139 @@
+import { authorization, type Endpoint } from "@drive/opencode/api"
+import { OpenCode, type OpenCodeClient, type OpenCodeEvent } from "@opencode/client"
+import * as Effect from "effect/Effect"
+import { attempt, type Fallible, refuse } from "../errors.ts"
+import { type Report, splitModel, type ToolCall, type Transport, type Turn, used } from "../transports/transport.ts"
+import { type Catalog, checkChoices, noAnswer, refusal, stopWithScope, subscribe } from "./session.ts"
+
+// The client's event stream calls this, which Node 20 lacks.
+Promise.withResolvers ??= <A>(): PromiseWithResolvers<A> => {
+  let settlers = {} as Omit<PromiseWithResolvers<A>, "promise">
+  const promise = new Promise<A>((resolve, reject) => (settlers = { resolve, reject }))
+  return { promise, ...settlers }
+}
+
+/** A turn's session, with those of its subagents. */
+interface Family {
+  readonly root: string
+  readonly sessions: Set<string>
+  readonly calls: Map<string, ToolCall>
+}
+
+const catalogOf = Effect.fnUntraced(function* (
+  client: OpenCodeClient,
+  { directory }: Turn,
+  next: Fallible<OpenCodeEvent>,
+): Effect.fn.Return<Catalog, Error> {
+  const place = { location: { directory } }
+  // Asking makes the server load the directory. Every list is short until its plugins have had their turn.
+  while ((yield* attempt("load the project", () => client.plugin.list(place))).data.length === 0) {
+    yield* Effect.repeat(next, { until: ({ type }) => type === "plugin.updated" })
+  }
+  const [agents, models] = yield* attempt("list the models", () =>
+    Promise.all([client.agent.list(place), client.model.list(place)]),
+  )
+  return {
+    agents: agents.data.filter(({ mode }) => mode !== "subagent").map(({ id }) => id),
+    models: new Map(models.data.map((each) => [`${each.providerID}/${each.id}`, each.variants.map(({ id }) => id)])),
+  }
+})
+
+async function openSession({ session }: OpenCodeClient, turn: Turn): Promise<string> {
+  const { sessionID, agent, title, directory } = turn
+  const named = turn.model === undefined ? undefined : splitModel(turn.model)
+  const model = named && { providerID: named.providerID, id: named.id, variant: named.variant }
+  if (sessionID === undefined) return (await session.create({ title, agent, model, location: { directory } })).id
+  if (agent !== undefined) await session.switchAgent({ sessionID, agent })
+  if (model !== undefined) await session.switchModel({ sessionID, model })
+  return sessionID
+}
+
+function reportTool({ type, data }: OpenCodeEvent, { calls }: Family, report: Report): void {
+  if (type === "session.tool.input.started") {
+    const id = `${data.assistantMessageID} ${data.id}`
+    calls.set(id, { id, name: data.name, input: {} })
+  } else if (type === "session.tool.called" || type === "session.tool.success" || type === "session.tool.failed") {
+    const known = calls.get(`${data.assistantMessageID} ${data.id}`)
+    if (known === undefined) return
+    const call = type === "session.tool.called" ? { ...known, input: data.input } : known
+    const state = type === "session.tool.called" ? "running" : type === "session.tool.failed" ? "failed" : "completed"
+    if (state === "running") calls.set(call.id, call)
+    else calls.delete(call.id)
+    report({ type: "tool", call, state })
+  }
+}
+
+function reportEvent(event: OpenCodeEvent, family: Family, report: Report): void {
+  const { type, data } = event
+  if (type === "session.step.ended") report(used(data.tokens))
+  else if (type === "session.retry.scheduled") report({ type: "retry", reason: data.error.message })
+  else reportTool(event, family, report)
+  if (sessionOf(event) !== family.root) return
+  if (type === "session.step.started") report({ type: "model", name: `${data.model.providerID}/${data.model.id}` })
+  if (type === "session.text.delta") report({ type: "text", message: data.assistantMessageID, text: data.delta })
+  if (type === "session.step.ended") report({ type: "finish", reason: data.finish })
+}
+
+/** Answers what would otherwise wait for a person. It fails if the request has been withdrawn, which is no matter. */
+async function answer(
+  client: OpenCodeClient,
+  { type, data }: OpenCodeEvent,
+  turn: Turn,
+  report: Report,
+): Promise<void> {
+  if (type === "form.created") {
+    await client.session.form.cancel({ sessionID: data.form.sessionID, formID: data.form.id, message: noAnswer })
+  } else if (type === "permission.asked") {
+    if (!turn.auto) report({ type: "refused", ask: { action: data.action, resources: data.resources } })
+    const decision = turn.auto ? ({ decision: "once" } as const) : ({ decision: "reject", message: refusal } as const)
+    await client.permission.reply({ sessionID: data.sessionID, requestID: data.id, ...decision })
+  }
+}
+
+const sessionOf = ({ type, data }: OpenCodeEvent): unknown =>
+  type === "form.created" ? data.form.sessionID : "sessionID" in data ? data.sessionID : undefined
+
+/** A command left in the background would wake its session later, with no job to watch it. */
+async function stopFamily(client: OpenCodeClient, { sessions }: Family, { directory }: Turn): Promise<void> {
+  const interrupt = (): Promise<unknown> =>
+    Promise.all(Array.from(sessions, (sessionID) => client.session.interrupt({ sessionID })))
+  const location = { directory }
+  const [, shells] = await Promise.all([interrupt(), client.shell.list({ location })])
+  const left = shells.data.filter(
+    ({ status, metadata }) => status === "running" && sessions.has(String(metadata.sessionID)),
+  )
+  if (left.length === 0) return
+  await Promise.allSettled(left.map(({ id }) => client.shell.remove({ id, location })))
+  await interrupt()
+}
+
+/** Turns on a v2 server. */
+export function transportOn(endpoint: Endpoint): Transport {
+  const client = OpenCode.make({ baseUrl: endpoint.url, headers: { authorization: authorization(endpoint) } })
+  return Effect.fnUntraced(function* (turn, report) {
+    const next = yield* subscribe((signal) => Promise.resolve(client.event.subscribe({ signal })))
+    yield* checkChoices(turn, yield* catalogOf(client, turn, next))
+    const root = yield* attempt("open a session", () => openSession(client, turn))
+    report({ type: "session", id: root })
+    const family: Family = { root, sessions: new Set([root]), calls: new Map() }
+    const resume = turn.kind !== "transfer"
+    if (resume) yield* stopWithScope(() => stopFamily(client, family, turn))
+    // A prompt that arrived after the interruption would run unwatched.
+    yield* Effect.uninterruptible(
+      attempt("send the prompt", () => client.session.prompt({ sessionID: root, text: turn.prompt, resume })),
+    )
+    if (!resume) return
+    while (true) {
+      const event = yield* next
+      const { type, data } = event
+      if (type === "session.created" && family.sessions.has(data.parentID ?? "")) family.sessions.add(data.sessionID)
+      if (!family.sessions.has(String(sessionOf(event)))) continue
+      reportEvent(event, family, report)
+      yield* Effect.ignore(attempt("answer", () => answer(client, event, turn, report)))
+      if (sessionOf(event) !== root) continue
+      if (type === "session.execution.failed") yield* refuse(data.error.message)
+      if (type === "session.execution.interrupted") yield* refuse(`OpenCode interrupted the turn (${data.reason}).`)
+      if (type === "session.execution.succeeded") return
+    }
+  })
+}

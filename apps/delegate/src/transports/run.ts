@@ -1,0 +1,82 @@
+import { createInterface } from "node:readline"
+import { stripVTControlCharacters } from "node:util"
+import type { Part } from "@opencode-ai/sdk/v2/client"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import { type DelegateError, refuse } from "../errors.ts"
+import { startChild } from "./child.ts"
+import { errorText, type Report, splitModel, stopMs, type Transport, type Turn } from "./transport.ts"
+import { reportPart } from "./v1-parts.ts"
+
+interface Line {
+  readonly type: string
+  readonly sessionID: string
+  readonly part?: Part
+  readonly error?: object
+}
+
+function argumentsFor({ program, model, agent, sessionID, title, auto }: Turn): ReadonlyArray<string> {
+  const v1 = program.generation === 1
+  const parts = v1 && model !== undefined ? splitModel(model) : undefined
+  const values = {
+    model: parts?.name ?? model,
+    variant: parts?.variant,
+    agent,
+    ...(sessionID === undefined ? { title } : { session: sessionID }),
+  }
+  const named = Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]))
+  return ["run", "--format=json", ...(v1 ? [] : ["--standalone"]), ...(auto ? ["--auto"] : []), ...named]
+}
+
+/** Refusals are not among the events. They are warnings, of as many lines as the command has. */
+function refusalReader(report: Report): (line: string) => void {
+  let open = ""
+  return (line) => {
+    open = open !== "" ? `${open}\n${line}` : line.includes("permission requested: ") ? line : ""
+    if (!line.endsWith("; auto-rejecting")) return
+    const [, action, resource = ""] = /permission requested: (\S+) \((.*)\); auto-rejecting$/s.exec(open) ?? []
+    if (action !== undefined) report({ type: "refused", ask: { action, resources: [resource] } })
+    open = ""
+  }
+}
+
+function parseLine(text: string): Line | undefined {
+  try {
+    return text.startsWith('{"type":') ? (JSON.parse(text) as Line) : undefined
+  } catch {
+    // A plugin may print anything.
+    return undefined
+  }
+}
+
+/** One `opencode run` for the turn. */
+export const run: Transport = Effect.fnUntraced(function* (turn, report) {
+  const { child, closed, failure } = yield* startChild(turn, argumentsFor(turn))
+  // This makes v2 interrupt the session before it ends.
+  yield* Effect.addFinalizer(() => (child.kill("SIGINT") ? Effect.timeoutOption(closed, stopMs) : Effect.void))
+  const wrongAgent = Deferred.makeUnsafe<never, DelegateError>()
+  const readRefusals = refusalReader(report)
+  let error: string | undefined
+  createInterface({ input: child.stderr }).on("line", (raw) => {
+    const line = stripVTControlCharacters(raw)
+    const warning = /(agent ".*)\. Falling back to default agent$/.exec(line)
+    if (warning !== null) Deferred.doneUnsafe(wrongAgent, refuse(`OpenCode says: ${warning[1]}.`))
+    readRefusals(line)
+  })
+  createInterface({ input: child.stdout }).on("line", (text) => {
+    const line = parseLine(text)
+    if (line?.sessionID) report({ type: "session", id: line.sessionID })
+    if (line?.type === "error") error ??= errorText(line.error)
+    if (line?.part === undefined) return
+    const { part } = line
+    // A step after an error means that OpenCode has recovered from it.
+    if (part.type === "step-start") error = undefined
+    if (part.type === "text") report({ type: "text", message: part.messageID, text: part.text })
+    reportPart(part, report)
+  })
+  // As an argument, the prompt would gain quotes and show in the process list.
+  child.stdin.end(turn.prompt)
+  const status = yield* Effect.raceFirst(closed, Deferred.await(wrongAgent))
+  if (error !== undefined) yield* refuse(error)
+  if (status.code !== 0) yield* failure(status)
+})

@@ -1,0 +1,3 @@
+import { describeTransports } from "./transports.ts"
+
+describeTransports(1)
