@@ -1,36 +1,13 @@
-import { rmSync } from "node:fs"
-import { join } from "node:path"
-import { build, type BuildOptions } from "esbuild"
+import { cpSync, rmSync } from "node:fs"
+import { join, resolve } from "node:path"
+import { bundle, bundleBin, root } from "../../../scripts/bundle.ts"
 
-const root = join(import.meta.dirname, "..")
+const source = (file: string): string => resolve(import.meta.dirname, "../src", file)
+const dist = resolve(import.meta.dirname, "../dist")
 
-const common: BuildOptions = {
-  absWorkingDir: root,
-  outdir: "dist",
-  bundle: true,
-  minify: true,
-  platform: "node",
-  target: "node20",
-  mainFields: ["module", "main"],
-  logLevel: "warning",
-}
-
-rmSync(join(root, "dist"), { recursive: true, force: true })
+rmSync(dist, { recursive: true, force: true })
 await Promise.all([
-  // One CommonJS file starts faster than a module does.
-  build({
-    ...common,
-    entryPoints: ["src/cli.ts"],
-    format: "cjs",
-    outExtension: { ".js": ".cjs" },
-    define: { "import.meta.dirname": "__dirname" },
-  }),
-  // Split, so that a job loads only its own transport and SDK.
-  build({
-    ...common,
-    entryPoints: { worker: "src/worker/main.ts", keeper: "src/server/main.ts" },
-    format: "esm",
-    splitting: true,
-    banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
-  }),
+  bundleBin(source("cli.ts"), join(dist, "cli.cjs"), { define: { "import.meta.dirname": "__dirname" } }),
+  bundle({ entryPoints: { worker: source("worker/main.ts"), keeper: source("server/main.ts") }, outdir: dist }),
 ])
+cpSync(join(root, "LICENSE"), join(dist, "LICENSE"))

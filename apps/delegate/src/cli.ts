@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { codeOf, messageOf } from "@drive/process/errors"
 import { CommanderError } from "commander"
 import * as Effect from "effect/Effect"

@@ -44,8 +44,8 @@ export const writeJob = (job: Job): Effect.Effect<void, FileSystemError> =>
 
 function parseJob(path: string, text: string): Effect.Effect<Job, DelegateError> {
   try {
-    const job = JSON.parse(text) as Job
-    if (job.format === jobFormat) return Effect.succeed(job)
+    const job = JSON.parse(text) as { readonly format: unknown }
+    if (job.format === jobFormat) return Effect.succeed(job as Job)
     return refuse(`${path} has the format ${JSON.stringify(job.format)}. This version reads only ${jobFormat}.`)
   } catch (cause) {
     return Effect.fail(new DelegateError({ message: `${path} is not a job's record. Delete it.`, cause }))

@@ -38,7 +38,9 @@ export const describeTransports = (generation) =>
       await world.queue([shell("touch refused")])
       const job = await world.json(["task", "--wait", "--continue", first.id, "Go on"], { cwd: world.home })
       expect(job).toMatchObject({ status: "completed", sessionID: first.sessionID, request: { transport } })
-      expect(job.result.refused).toEqual([{ action: generation === 1 ? "bash" : "shell", resources: ["touch refused"] }])
+      expect(job.result.refused).toEqual([
+        { action: generation === 1 ? "bash" : "shell", resources: ["touch refused"] },
+      ])
       expect(job.result.files).toEqual([])
       expect(existsSync(join(world.cwd, "refused"))).toBe(false)
       const { model, body } = await world.lastRequest()

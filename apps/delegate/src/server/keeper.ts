@@ -43,7 +43,7 @@ const launch = Effect.fnUntraced(function* (
   const env = yield* environmentFor(program, cwd, password)
   const command = [...program.command, "serve", ...args, "--hostname=127.0.0.1", "--port=0"] as const
   const { listening, ended } = yield* startServer(command, { cwd, env, log })
-  const { transportOn } = yield* Effect.promise<{ transportOn(endpoint: Endpoint): Transport }>(load)
+  const { transportOn } = yield* Effect.promise<{ transportOn: (endpoint: Endpoint) => Transport }>(load)
   const onServer = transportOn({ url: yield* listening, username, password })
   return { transport: (turn, report) => Effect.raceFirst(onServer(turn, report), ended), ended }
 })

@@ -61,7 +61,7 @@ function observe({ type, properties }: Event, own: boolean, family: Family, repo
   } else if (type === "message.updated" && own && properties.info.role === "assistant") {
     report({ type: "model", name: `${properties.info.providerID}/${properties.info.modelID}` })
   } else if (type === "session.status") {
-    if (properties.status.type === "retry") report({ type: "retry", reason: properties.status.message })
+    if (properties.status.type === "retry") report({ type: "retry", reason: properties.status.message, fromStart: own })
     if (own && properties.status.type === "busy") family.busy = true
   } else if (type === "session.error" && own) family.error ??= errorText(properties.error)
 }

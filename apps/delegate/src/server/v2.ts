@@ -6,11 +6,12 @@ import { type Report, splitModel, type ToolCall, type Transport, type Turn, used
 import { type Catalog, checkChoices, noAnswer, refusal, stopWithScope, subscribe } from "./session.ts"
 
 // The client's event stream calls this, which Node 20 lacks.
-Promise.withResolvers ??= <A>(): PromiseWithResolvers<A> => {
-  let settlers = {} as Omit<PromiseWithResolvers<A>, "promise">
-  const promise = new Promise<A>((resolve, reject) => (settlers = { resolve, reject }))
-  return { promise, ...settlers }
-}
+if (typeof Promise.withResolvers !== "function")
+  Promise.withResolvers = <A>(): PromiseWithResolvers<A> => {
+    let settlers = {} as Omit<PromiseWithResolvers<A>, "promise">
+    const promise = new Promise<A>((resolve, reject) => (settlers = { resolve, reject }))
+    return { promise, ...settlers }
+  }
 
 /** A turn's session, with those of its subagents. */
 interface Family {
@@ -66,7 +67,7 @@ function reportTool({ type, data }: OpenCodeEvent, { calls }: Family, report: Re
 function reportEvent(event: OpenCodeEvent, family: Family, report: Report): void {
   const { type, data } = event
   if (type === "session.step.ended") report(used(data.tokens))
-  else if (type === "session.retry.scheduled") report({ type: "retry", reason: data.error.message })
+  else if (type === "session.retry.scheduled") report({ type: "retry", reason: data.error.message, fromStart: false })
   else reportTool(event, family, report)
   if (sessionOf(event) !== family.root) return
   if (type === "session.step.started") report({ type: "model", name: `${data.model.providerID}/${data.model.id}` })
@@ -100,7 +101,7 @@ async function stopFamily(client: OpenCodeClient, { sessions }: Family, { direct
   const location = { directory }
   const [, shells] = await Promise.all([interrupt(), client.shell.list({ location })])
   const left = shells.data.filter(
-    ({ status, metadata }) => status === "running" && sessions.has(String(metadata.sessionID)),
+    ({ status, metadata }) => status === "running" && sessions.has(metadata.sessionID as string),
   )
   if (left.length === 0) return
   await Promise.allSettled(left.map(({ id }) => client.shell.remove({ id, location })))

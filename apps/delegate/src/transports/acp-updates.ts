@@ -1,9 +1,16 @@
 import type * as Acp from "@agentclientprotocol/sdk"
 import { isObject } from "@drive/opencode/json"
 import { subjectsOf } from "../tool-calls.ts"
-import { type Report, type ToolCall, used } from "./transport.ts"
+import type { Report, ToolCall, Usage } from "./transport.ts"
 
 const states = { in_progress: "running", completed: "completed", failed: "failed" } as const
+
+/** The tokens that a turn's response states. OpenCode sends them in a field that is not yet in the stable protocol. */
+export function statedUsage(response: Acp.PromptResponse): Usage {
+  const { usage = {} } = response as { usage?: Readonly<Record<string, number>> }
+  const { inputTokens: input = 0, outputTokens: output = 0, thoughtTokens: reasoning = 0 } = usage
+  return { input, output, reasoning, cache: { read: usage.cachedReadTokens ?? 0, write: usage.cachedWriteTokens ?? 0 } }
+}
 
 /** The client's side of an ACP turn: it turns updates into progress, and answers requests for permission. */
 export class Updates {
@@ -37,13 +44,9 @@ export class Updates {
     return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } }
   }
 
-  /** Reports the turn's tokens. OpenCode sends them in a field that is not yet in the stable protocol. */
-  count(response: Acp.PromptResponse): void {
-    const { usage } = response as { usage?: Readonly<Record<string, number>> }
-    if (usage === undefined) return
-    const { inputTokens: input = 0, outputTokens: output = 0, thoughtTokens: reasoning = 0 } = usage
-    const cache = { read: usage.cachedReadTokens ?? 0, write: usage.cachedWriteTokens ?? 0 }
-    this.report(used({ input, output, reasoning, cache }))
+  /** Whether the turn has called a tool, and so made more than one request. */
+  get usedTools(): boolean {
+    return this.calls.size > 0
   }
 
   /** A call's first title is its tool's name, and an update holds only what has changed. */

@@ -3,9 +3,10 @@ import * as Acp from "@agentclientprotocol/sdk"
 import * as Effect from "effect/Effect"
 import manifest from "../../package.json" with { type: "json" }
 import { attempt, type Fallible, refuse } from "../errors.ts"
-import { Updates } from "./acp-updates.ts"
+import { statedUsage, Updates } from "./acp-updates.ts"
 import { type Child, startChild } from "./child.ts"
-import { type Report, requireKnown, splitModel, stopMs, type Transport, type Turn } from "./transport.ts"
+import { type Report, requireKnown, splitModel, stopMs, type Transport, type Turn, used } from "./transport.ts"
+import { storedUsage } from "./v1-usage.ts"
 
 type Options = ReadonlyArray<Acp.SessionConfigOption>
 
@@ -65,12 +66,17 @@ const converse = Effect.fnUntraced(function* (child: Child, turn: Turn, report: 
   const updates = new Updates(turn.auto, report)
   const agent = connect(child, updates)
   const sessionId = yield* openSession(agent, turn, report)
+  const since = Date.now()
   const prompted = agent.request("session/prompt", { sessionId, prompt: [{ type: "text", text: turn.prompt }] })
   const cancel = attempt("cancel", () => Promise.all([agent.notify("session/cancel", { sessionId }), prompted]))
   const answered = yield* attempt("get an answer", () => prompted).pipe(
     Effect.onInterrupt(() => Effect.ignore(Effect.timeout(cancel, stopMs))),
   )
-  updates.count(answered)
+  const stated = Effect.succeed([statedUsage(answered)])
+  // v1 states the tokens of the last request alone.
+  const partial = turn.program.generation === 1 && updates.usedTools
+  const usages = yield* partial ? Effect.catch(storedUsage(turn, sessionId, since), () => stated) : stated
+  for (const usage of usages) report(used(usage))
   report({ type: "finish", reason: finishes[answered.stopReason] ?? "stop" })
   // ACP cannot give a reason with a refusal, and OpenCode takes one without a reason as the end of the turn.
   if (answered.stopReason === "cancelled" && !updates.refusedAny) yield* refuse("OpenCode interrupted the turn.")

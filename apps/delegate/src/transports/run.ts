@@ -1,10 +1,12 @@
 import { createInterface } from "node:readline"
 import { stripVTControlCharacters } from "node:util"
+import { signalGroup } from "@drive/process"
 import type { Part } from "@opencode-ai/sdk/v2/client"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import { type DelegateError, refuse } from "../errors.ts"
-import { startChild } from "./child.ts"
+import { type Child, startChild } from "./child.ts"
+import { endGroupsBelow } from "./strays.ts"
 import { errorText, type Report, splitModel, stopMs, type Transport, type Turn } from "./transport.ts"
 import { reportPart } from "./v1-parts.ts"
 
@@ -49,14 +51,27 @@ function parseLine(text: string): Line | undefined {
   }
 }
 
+/** On SIGINT v2 interrupts its session. v1 just ends, and its shell commands would live on in groups of their own. */
+const stop = Effect.fnUntraced(function* ({ child, closed }: Child, { program }: Turn): Effect.fn.Return<void> {
+  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return
+  if (program.generation === 1) {
+    // Stopped, it cannot go on to the next step when a command dies.
+    signalGroup(child.pid, "SIGSTOP")
+    yield* endGroupsBelow(child.pid)
+    signalGroup(child.pid, "SIGKILL")
+  } else child.kill("SIGINT")
+  yield* Effect.timeoutOption(closed, stopMs)
+})
+
 /** One `opencode run` for the turn. */
 export const run: Transport = Effect.fnUntraced(function* (turn, report) {
-  const { child, closed, failure } = yield* startChild(turn, argumentsFor(turn))
-  // This makes v2 interrupt the session before it ends.
-  yield* Effect.addFinalizer(() => (child.kill("SIGINT") ? Effect.timeoutOption(closed, stopMs) : Effect.void))
+  const started = yield* startChild(turn, argumentsFor(turn))
+  const { child, closed, failure } = started
+  yield* Effect.addFinalizer(() => stop(started, turn))
   const wrongAgent = Deferred.makeUnsafe<never, DelegateError>()
   const readRefusals = refusalReader(report)
   let error: string | undefined
+  let recovered = false
   createInterface({ input: child.stderr }).on("line", (raw) => {
     const line = stripVTControlCharacters(raw)
     const warning = /(agent ".*)\. Falling back to default agent$/.exec(line)
@@ -66,11 +81,14 @@ export const run: Transport = Effect.fnUntraced(function* (turn, report) {
   createInterface({ input: child.stdout }).on("line", (text) => {
     const line = parseLine(text)
     if (line?.sessionID) report({ type: "session", id: line.sessionID })
-    if (line?.type === "error") error ??= errorText(line.error)
+    if (line?.type === "error") error = errorText(line.error)
     if (line?.part === undefined) return
     const { part } = line
-    // A step after an error means that OpenCode has recovered from it.
-    if (part.type === "step-start") error = undefined
+    // A step that ends after an error means that OpenCode has recovered, though it will still exit with 1.
+    if (part.type === "step-finish" && error !== undefined && part.reason !== "error") {
+      error = undefined
+      recovered = true
+    }
     if (part.type === "text") report({ type: "text", message: part.messageID, text: part.text })
     reportPart(part, report)
   })
@@ -78,5 +96,5 @@ export const run: Transport = Effect.fnUntraced(function* (turn, report) {
   child.stdin.end(turn.prompt)
   const status = yield* Effect.raceFirst(closed, Deferred.await(wrongAgent))
   if (error !== undefined) yield* refuse(error)
-  if (status.code !== 0) yield* failure(status)
+  if (status.code !== 0 && !(recovered && status.code === 1)) yield* failure(status)
 })

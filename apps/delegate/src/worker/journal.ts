@@ -22,6 +22,7 @@ export class Journal {
   private tokens: Tokens = { input: 0, output: 0, reasoning: 0, cacheRead: 0, cacheWrite: 0 }
   private message?: string
   private answer = ""
+  private calledTool = false
   private midLine = false
   /** The files that editing tools have changed. */
   readonly edited = new Set<string>()
@@ -76,25 +77,29 @@ export class Journal {
         return void (this.tokens = add(this.tokens, progress.tokens))
       case "finish":
         this.trouble = undefined
+        // `run` may give a call before the text that led up to it.
+        this.calledTool ||= progress.reason === "tool-calls"
         return void (this.finish = progress.reason)
       case "refused":
         this.refused.push(progress.ask)
         return this.note(`refused: ${describeAsk(progress.ask)}`)
       case "retry":
+        if (progress.fromStart) this.answer = ""
         this.trouble = `The model was failing: ${progress.reason}`
         this.note(`retrying: ${progress.reason}`)
         return this.update({ phase: "retrying" })
     }
   }
 
-  /** The answer is the last message that has any text. */
+  /** The answer is the text since the last tool call. It spans messages when OpenCode goes on after a cut. */
   private say({ message, text }: Extract<Progress, { type: "text" }>): void {
-    if (message !== this.message) {
+    if (message !== this.message && this.calledTool) {
       if (text.trim() === "") return
       this.endLine()
-      this.message = message
+      this.calledTool = false
       this.answer = ""
     }
+    this.message = message
     this.answer += text
     this.write(text)
     this.update({ phase: "answering" })
@@ -102,6 +107,7 @@ export class Journal {
 
   private use({ call, state }: Extract<Progress, { type: "tool" }>): void {
     const files = filesOf(call)
+    this.calledTool = true
     if (files === undefined) this.opaque = true
     else if (state === "completed") for (const file of files) this.edited.add(file)
     if (!this.announced.has(call.id)) this.note(headline([call.name, ...subjectsOf(call)].join(" "), 200))

@@ -1,0 +1,2 @@
+// What the plugin's commands and subagent run. It is the `opencode-delegate` command.
+await import(new URL("../dist/cli.cjs", import.meta.url).href)

@@ -1,0 +1,67 @@
+// How soon the companion's commands return, and what its shared server saves.
+import { mkdirSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import * as Effect from "effect/Effect"
+import type { Job } from "../apps/delegate/src/job.ts"
+import { execute, makeWorld, versions } from "../apps/delegate/test/world.ts"
+import { scratch, show, showRatio, sideBySide, timed } from "./harness.ts"
+
+type World = Effect.Success<ReturnType<typeof makeWorld>>
+
+const storedJobs = 1000
+
+async function printed(finished: ReturnType<typeof execute>): Promise<string> {
+  const { code, stdout, stderr } = await finished
+  if (code !== 0) throw new Error(`A command failed:\n${stdout}${stderr}`)
+  return stdout.trim()
+}
+
+async function commands({ cli, cwd, env, home }: World): Promise<void> {
+  const job = JSON.parse(await printed(cli(["task", "--wait", "--json", "Say ready"]))) as Job
+  const full = { env: { OPENCODE_DELEGATE_HOME: join(home, "full") } }
+  mkdirSync(join(home, "full", "jobs"), { recursive: true })
+  for (let index = 0; index < storedJobs; index++) {
+    const id = `${String(index).padStart(8, "0")}-000000`
+    writeFileSync(join(home, "full", "jobs", `${id}.json`), JSON.stringify({ ...job, id }))
+    writeFileSync(join(home, "full", "jobs", `${id}.log`), "ready\n")
+  }
+  const { bare, task, status, all } = await sideBySide(15, {
+    bare: () => timed(() => printed(execute([process.execPath, "-e", "0"], { cwd, env }))),
+    status: () => timed(() => printed(cli(["status"], full))),
+    all: () => timed(() => printed(cli(["status", "--all"], full))),
+    task: async () => {
+      let id = ""
+      const time = await timed(async () => (id = await printed(cli(["task", "Say ready"]))))
+      await printed(cli(["result", id, "--wait"]))
+      return time
+    },
+  })
+  show("node -e 0", bare)
+  show("task, until it returns", task)
+  showRatio("to node -e 0", task / bare, { atMost: 5 })
+  show(`status, with ${storedJobs} stored jobs`, status)
+  showRatio("to node -e 0", status / bare, { atMost: 3 })
+  show("status --all, which lists them all", all)
+  showRatio("to node -e 0", all / bare)
+}
+
+async function secondJob({ cli, cwd, env, program }: World, generation: 1 | 2): Promise<void> {
+  const run = [program, "run", ...(generation === 2 ? ["--standalone"] : []), "--title=Bench", "Say ready"]
+  const { cold, warm } = await sideBySide(5, {
+    cold: () => timed(() => printed(execute(run, { cwd, env }))),
+    warm: () => timed(() => printed(cli(["task", "--wait", "Say ready"]))),
+  })
+  show(`opencode run, cold (${versions[generation]})`, cold)
+  show("task --wait, after a first job", warm)
+  showRatio("faster by", cold / warm, { atLeast: 2 })
+}
+
+for (const generation of [2, 1] as const) {
+  const measure = Effect.flatMap(makeWorld(join(scratch, `v${generation}`), generation), (world) =>
+    Effect.promise(async () => {
+      if (generation === 2) await commands(world)
+      await secondJob(world, generation)
+    }),
+  )
+  await Effect.runPromise(Effect.scoped(measure))
+}
