@@ -17,9 +17,10 @@ const unbundled = dependencies.filter((name) => !sharedWithUsers.includes(name))
 /** No command calls OpenCode's client, which is large. */
 const withoutClient = [...unbundled, "@opencode/client"]
 
-const apiInHost = api.map(
-  (file) => [join("modules/opencode-drive", basename(file, ".ts")).replace(/\/index$/, ""), file] as const,
-)
+/** Programs and scripts never run under Vitest. */
+const apiInHost = api
+  .filter((file) => basename(file) !== "vitest.ts")
+  .map((file) => [join("modules/opencode-drive", basename(file, ".ts")).replace(/\/index$/, ""), file] as const)
 const hostEntries = {
   run: cli("programs/run.ts"),
   catalog: cli("catalog/main.ts"),
@@ -46,7 +47,7 @@ await Promise.all([
   }),
   bundle({ entryPoints: [cli("programs/hooks.ts")], outdir: join(dist, "host"), external: unbundled }),
   buildHost(join(dist, "host"), hostEntries, unbundled),
-  bundle({ entryPoints: api, outdir: join(dist, "lib"), external: dependencies }),
+  bundle({ entryPoints: api, outdir: join(dist, "lib"), external: [...dependencies, "vitest"] }),
   emitDeclarations(api, join(dist, "types")),
 ])
 copyBareEffectTypes(join(dist, "host/effect-types"))

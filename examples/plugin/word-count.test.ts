@@ -1,0 +1,38 @@
+import { readFileSync } from "node:fs"
+import { Llm } from "opencode-drive"
+import { driveTest, expect } from "opencode-drive/vitest"
+
+const test = driveTest({
+  // A snapshot is of one release.
+  opencode: { version: "2.2.5" },
+  tui: { viewport: { cols: 80, rows: 24 } },
+  project: {
+    files: {
+      ".opencode/plugins/word-count.js": readFileSync(new URL("word-count.js", import.meta.url)),
+      "poem.txt": "The fog comes\non little cat feet.\n",
+    },
+  },
+})
+
+test("the model is told the count, and the call shows in the session", async ({ driver: { ui, llm }, run }) => {
+  const requests = await run(function* () {
+    yield* llm.queue(Llm.toolCall({ name: "word_count", input: { path: "poem.txt" } }))
+    yield* llm.queue(Llm.text("It is a short poem."))
+    yield* ui.submit("How long is the poem?")
+    yield* ui.settle()
+    return yield* llm.requests()
+  })
+  expect(requests.flatMap(({ toolResults }) => toolResults)).toMatchObject([{ content: "poem.txt has 7 words." }])
+  await expect(ui).toMatchScreen("counted")
+})
+
+test("a missing file is an error that the model hears of", async ({ driver: { ui, llm }, run }) => {
+  const requests = await run(function* () {
+    yield* llm.queue(Llm.toolCall({ name: "word_count", input: { path: "novel.txt" } }))
+    yield* llm.queue(Llm.text("There is no novel."))
+    yield* ui.submit("How long is the novel?")
+    yield* ui.settle()
+    return yield* llm.requests()
+  })
+  expect(requests.flatMap(({ toolResults }) => toolResults)[0]?.content).toContain("no such file")
+})

@@ -1,0 +1,103 @@
+import { execFile } from "node:child_process"
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
+import { join, resolve } from "node:path"
+import { promisify } from "node:util"
+import { changeColors, diffFrames } from "@drive/frame"
+import { Emulator } from "@drive/terminal"
+import sharp from "sharp"
+import { expect, test } from "vitest"
+import { scratch } from "../../../test/support/files.ts"
+import { parseScreen, serializeScreen } from "../src/screen-file.ts"
+
+const root = resolve(import.meta.dirname, "../../..")
+
+/** A user's project, with the built package in its node_modules and all that the package needs in the folder above. */
+function project(files = {}) {
+  const above = scratch(Object.fromEntries(Object.entries(files).map(([name, text]) => [`project/${name}`, text])))
+  const folder = join(above, "project")
+  symlinkSync(join(root, "node_modules"), join(above, "node_modules"))
+  for (const part of ["package.json", "dist/lib", "dist/assets", "dist/types"])
+    cpSync(join(root, part), join(folder, "node_modules/opencode-drive", part), { recursive: true })
+  writeFileSync(join(folder, "package.json"), '{"type":"module"}')
+  cpSync(join(root, "examples/plugin/vitest.config.ts"), join(folder, "vitest.config.ts"))
+  return folder
+}
+
+function exec(cwd, program, args, more = {}) {
+  const { PATH, HOME, XDG_CACHE_HOME, OPENCODE_DRIVE_HOME, OPENCODE_DRIVE_OPENCODE } = process.env
+  const env = { PATH, HOME, XDG_CACHE_HOME, OPENCODE_DRIVE_HOME, OPENCODE_DRIVE_OPENCODE, NO_COLOR: "1", ...more }
+  return promisify(execFile)(join(root, "node_modules/.bin", program), args, { cwd, env })
+    .catch((failure) => failure)
+    .then(({ code = 0, stdout, stderr }) => ({ code, printed: stdout + stderr }))
+}
+
+test("the plugin example type-checks, and passes against its committed snapshot", async () => {
+  const folder = project()
+  cpSync(join(root, "examples/plugin"), folder, { recursive: true })
+  const flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--types", "node"]
+  expect(await exec(folder, "tsc", [...flags, "word-count.test.ts"])).toEqual({ code: 0, printed: "" })
+  const { code, printed } = await exec(folder, "vitest", ["run"], { CI: "true" })
+  expect(code, printed).toBe(0)
+  expect(printed).toContain("2 passed")
+})
+
+const suite = `import { Llm } from "opencode-drive"
+import { expect, test } from "opencode-drive/vitest"
+test("screens", async ({ driver, run }) => {
+  await run(driver.ui.type("At " + process.pid + " 日本 😀"))
+  const masks = [{ name: "pid", pattern: /(?<=At )\\d+/, replacement: "1" }]
+  for (const name of ["windows", "broken", "missing", "color"]) await expect.soft(driver).toMatchScreen(name, { masks })
+  await run(driver.ui.type(process.env.WORDS))
+  await expect.soft(driver.ui).toMatchScreen("text", { masks })
+  await expect(expect(driver.ui).toMatchScreen("../out")).rejects.toThrow("cannot name a screen")
+})
+test.runIf(process.env.CI)("unused", ({ driver, run }) => run(driver.llm.queue(Llm.text("Left over"))))`
+
+test("toMatchScreen writes a snapshot, explains each kind of mismatch, and honours --update", async () => {
+  const folder = project({ "a.test.ts": suite })
+  const screens = join(folder, "__screens__/a.test.ts")
+  const file = (name) => join(screens, `${name}.screen.txt`)
+  const edit = (name, change) => writeFileSync(file(name), change(readFileSync(file(name), "utf8")))
+
+  const first = await exec(folder, "vitest", ["run"], { WORDS: " and before" })
+  expect(first.code, first.printed).toBe(0)
+  expect(first.printed).toContain("5 written")
+  const before = readFileSync(file("text"), "utf8")
+  expect(before).toMatch(/^\|.* At 1 日本 😀 and before$/m)
+
+  edit("windows", (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`)
+  edit("broken", () => "<<<<<<< HEAD")
+  edit("color", (text) => text.replace(/^(s1 #\w+ on )#\w+/m, "$1#123456"))
+  rmSync(file("missing"))
+  const { code, printed } = await exec(folder, "vitest", ["run"], { WORDS: " and after", CI: "true" })
+  expect(code).toBe(1)
+  expect(printed).toMatch(/^- .*and before\n\+ .*and after$/m)
+  expect(printed).toContain("color.screen.txt in color.")
+  expect(printed).toContain("broken.screen.txt is not a screen.")
+  expect(printed).toContain(`There is no snapshot ${file("missing")}`)
+  expect(printed).not.toContain("windows.screen.txt")
+  expect(printed).toMatch(/never used:\s+.*Left over/)
+  expect(existsSync(join(/the failed run: (.*)/.exec(printed)[1], "main.png"))).toBe(true)
+  expect([readFileSync(file("text"), "utf8"), existsSync(file("missing"))]).toEqual([before, false])
+  expect(printed).toContain(`The difference: ${screens}/text.diff.png`)
+  const pixels = await sharp(join(screens, "text.diff.png")).removeAlpha().raw().toBuffer()
+  expect(pixels.includes(Buffer.from(changeColors.text.slice(0, 3)))).toBe(true)
+  cpSync(screens, "/tmp/everyday/screens", {recursive: true}); writeFileSync("/tmp/everyday/printed", printed)
+
+  const updated = await exec(folder, "vitest", ["run", "--update"], { WORDS: " and after" })
+  expect(updated.code, updated.printed).toBe(0)
+  expect(readFileSync(file("text"), "utf8")).toContain("and after")
+  expect(readdirSync(screens).map((name) => name.replace(/^\w+/, ""))).toEqual(Array(5).fill(".screen.txt"))
+})
+
+test("a screen file keeps wide characters, styles, the cursor, and rows that look like its own syntax", () => {
+  const screen = new Emulator({ cols: 30, rows: 5 }, () => {})
+  screen.write(Buffer.from("a東京\x1b[1;4;31mb│👩‍💻e\u0301x\x1b[0m\r\n\x1b[7;44m  \x1b[0m\r\nrow 1 s1:3\r\n|s1 #000 on #fff"))
+  screen.flush()
+  const frame = screen.frame()
+  const text = serializeScreen(frame)
+  expect(text).toContain("|a東京b│👩‍💻e\u0301x\n")
+  expect(diffFrames(parseScreen(text), frame).kinds).toEqual([])
+  expect(diffFrames(parseScreen(text.replace("東", "西")), frame).kinds).toEqual(["text"])
+  expect(() => parseScreen(text.replace("|row 1 s1:3\n", ""))).toThrow("4 rows of text")
+})
