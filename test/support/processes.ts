@@ -25,3 +25,6 @@ export function living(pids) {
 export const eventually = (probe) => expect.poll(probe, { timeout: 60_000, interval: 25 })
 
 export const allEnd = (pids) => eventually(() => living(pids)).toEqual([])
+
+/** The options of a test that starts OpenCode several times, one after another. */
+export const severalBoots = { timeout: 360_000 }

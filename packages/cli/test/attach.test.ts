@@ -7,7 +7,7 @@ import * as Scope from "effect/Scope"
 import { expect, onTestFinished, test } from "vitest"
 import { bin, cli, flags, listed, ok, send, start, waitFor } from "../../../test/support/cli.ts"
 import { scratch } from "../../../test/support/files.ts"
-import { eventually, family, living } from "../../../test/support/processes.ts"
+import { eventually, family, living, severalBoots } from "../../../test/support/processes.ts"
 
 /** A shell that runs `attach`, says how that left the terminal, and then echoes a line. */
 const session = `echo "Before attach"; modes=$(stty -g); "$@"; echo "Exit $?"
@@ -121,7 +121,7 @@ export default defineScript({
   run: ({ tuis }) => Effect.flatMap(tuis.launch("second"), ({ ui }) => ui.type(${JSON.stringify(word)})),
 })`
 
-test("send and attach reach a further TUI, and the viewer outlasts restarts, a failed one too", async () => {
+test("send and attach reach a further TUI, and the viewer outlasts restarts, a failed one too", severalBoots, async () => {
   const script = join(scratch({ "two.ts": twoTuis("First run") }), "two.ts")
   await start("two", ["--script", script])
   const viewer = await attach(["--name", "two", "--tui", "second", "--interactive"])

@@ -3,12 +3,12 @@ import { join } from "node:path"
 import { expect, test } from "vitest"
 import { cli, flags, ok, send, start, waitFor } from "../../../test/support/cli.ts"
 import { scratch } from "../../../test/support/files.ts"
-import { eventually } from "../../../test/support/processes.ts"
+import { eventually, severalBoots } from "../../../test/support/processes.ts"
 
 const queue = (...outputs) => ["llm.queue", { outputs }]
 const awkward = 'It\'s `${x}` "quoted" \\ 日本\nand a second line'
 
-test("an exploration becomes a program that passes, and that fails when the screen is otherwise", async () => {
+test("an exploration becomes a program that passes, and that fails when the screen is otherwise", severalBoots, async () => {
   const program = join(scratch(), "tests", "explored.ts")
   const project = scratch({ "notes.txt": "A note from the project\n", "logo.bin": Buffer.from([0xff, 0xfe, 0]) })
   cpSync(project, join(await ok(["init", "--name", "explore"]), "files"), { recursive: true })

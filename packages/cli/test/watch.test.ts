@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import { expect, test } from "vitest"
 import { cli, listed, ok, send, start } from "../../../test/support/cli.ts"
 import { scratch } from "../../../test/support/files.ts"
-import { allEnd, eventually, family } from "../../../test/support/processes.ts"
+import { allEnd, eventually, family, severalBoots } from "../../../test/support/processes.ts"
 
 const script = (from) => `import { Effect } from "effect"
 import { defineScript } from "opencode-drive"
@@ -20,7 +20,7 @@ function save(path, text) {
   renameSync(`${path}~`, path)
 }
 
-test("--watch reruns a script when it or an import changes, and comes back from a broken save", async () => {
+test("--watch reruns a script when it or an import changes, and comes back from a broken save", severalBoots, async () => {
   const folder = scratch({ "drive.ts": script("./lib/word.ts"), "lib/word.ts": 'export const word = "one"' })
   const { pid } = await start("watched", ["--script", join(folder, "drive.ts"), "--watch"])
   const log = () => ok(["logs", "--name", "watched", "--source", "script"])

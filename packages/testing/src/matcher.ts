@@ -31,12 +31,13 @@ const reportMismatch = Effect.fnUntraced(function* (
   const { kinds, cells } = diffFrames(expected, actual)
   const frames = { expected, actual, diff: differenceFrame(expected, actual) }
   for (const kind of pictures) yield* writeAtomic(`${stem}.${kind}.png`, yield* renderPng(frames[kind]))
-  const rows = [...new Set(cells.map(({ y }) => y + 1))].join(", ")
+  const count = cells.reduce((sum, { width }) => sum + width, 0)
+  const sameText = `The text is the same. ${count} cell(s) differ, from row ${(cells[0]?.y ?? 0) + 1} on.`
   const changes = formatTextDiff(diffText(frameText(expected), frameText(actual)))
   return failed(
     [
       `The screen differs from ${stem}.screen.txt in ${kinds.join(" and ")}.`,
-      changes === "" ? `The text is the same. The rows that changed: ${rows}.` : changes,
+      changes || sameText,
       `The difference: ${stem}.diff.png\n${toUpdate}`,
     ].join("\n\n"),
   )

@@ -1,41 +1,17 @@
-import { execFile } from "node:child_process"
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
-import { join, resolve } from "node:path"
-import { promisify } from "node:util"
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
 import { changeColors, diffFrames } from "@drive/frame"
 import { Emulator } from "@drive/terminal"
 import sharp from "sharp"
 import { expect, test } from "vitest"
-import { scratch } from "../../../test/support/files.ts"
+import { exec, root, typeCheck, vitestProject } from "../../../test/support/user-project.ts"
+import { severalBoots } from "../../../test/support/processes.ts"
 import { parseScreen, serializeScreen } from "../src/screen-file.ts"
 
-const root = resolve(import.meta.dirname, "../../..")
-
-/** A user's project, with the built package in its node_modules and all that the package needs in the folder above. */
-function project(files = {}) {
-  const above = scratch(Object.fromEntries(Object.entries(files).map(([name, text]) => [`project/${name}`, text])))
-  const folder = join(above, "project")
-  symlinkSync(join(root, "node_modules"), join(above, "node_modules"))
-  for (const part of ["package.json", "dist/lib", "dist/assets", "dist/types"])
-    cpSync(join(root, part), join(folder, "node_modules/opencode-drive", part), { recursive: true })
-  writeFileSync(join(folder, "package.json"), '{"type":"module"}')
-  cpSync(join(root, "examples/plugin/vitest.config.ts"), join(folder, "vitest.config.ts"))
-  return folder
-}
-
-function exec(cwd, program, args, more = {}) {
-  const { PATH, HOME, XDG_CACHE_HOME, OPENCODE_DRIVE_HOME, OPENCODE_DRIVE_OPENCODE } = process.env
-  const env = { PATH, HOME, XDG_CACHE_HOME, OPENCODE_DRIVE_HOME, OPENCODE_DRIVE_OPENCODE, NO_COLOR: "1", ...more }
-  return promisify(execFile)(join(root, "node_modules/.bin", program), args, { cwd, env })
-    .catch((failure) => failure)
-    .then(({ code = 0, stdout, stderr }) => ({ code, printed: stdout + stderr }))
-}
-
 test("the plugin example type-checks, and passes against its committed snapshot", async () => {
-  const folder = project()
+  const folder = vitestProject()
   cpSync(join(root, "examples/plugin"), folder, { recursive: true })
-  const flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--types", "node"]
-  expect(await exec(folder, "tsc", [...flags, "word-count.test.ts"])).toEqual({ code: 0, printed: "" })
+  expect(await typeCheck(folder, "word-count.test.ts")).toEqual({ code: 0, printed: "" })
   const { code, printed } = await exec(folder, "vitest", ["run"], { CI: "true" })
   expect(code, printed).toBe(0)
   expect(printed).toContain("2 passed")
@@ -53,8 +29,8 @@ test("screens", async ({ driver, run }) => {
 })
 test.runIf(process.env.CI)("unused", ({ driver, run }) => run(driver.llm.queue(Llm.text("Left over"))))`
 
-test("toMatchScreen writes a snapshot, explains each kind of mismatch, and honours --update", async () => {
-  const folder = project({ "a.test.ts": suite })
+test("toMatchScreen writes a snapshot, explains each kind of mismatch, and honours --update", severalBoots, async () => {
+  const folder = vitestProject({ "a.test.ts": suite })
   const screens = join(folder, "__screens__/a.test.ts")
   const file = (name) => join(screens, `${name}.screen.txt`)
   const edit = (name, change) => writeFileSync(file(name), change(readFileSync(file(name), "utf8")))
@@ -82,7 +58,6 @@ test("toMatchScreen writes a snapshot, explains each kind of mismatch, and honou
   expect(printed).toContain(`The difference: ${screens}/text.diff.png`)
   const pixels = await sharp(join(screens, "text.diff.png")).removeAlpha().raw().toBuffer()
   expect(pixels.includes(Buffer.from(changeColors.text.slice(0, 3)))).toBe(true)
-  cpSync(screens, "/tmp/everyday/screens", {recursive: true}); writeFileSync("/tmp/everyday/printed", printed)
 
   const updated = await exec(folder, "vitest", ["run", "--update"], { WORDS: " and after" })
   expect(updated.code, updated.printed).toBe(0)

@@ -50,10 +50,10 @@ function runSource({ options, statements }: RunSource): string {
 /** A module for `opencode-drive run`. */
 export function programSource(runs: ReadonlyArray<RunSource>): string {
   const sources = runs.map(runSource)
-  const exported = sources.length === 1 ? sources.join("") : `Effect.all([\n${indent(sources.join(",\n"))},\n])`
+  const inTurn = `Effect.gen(function* () {\n${indent(sources.map((source) => `yield* ${source}`).join("\n"))}\n})`
   return `import { Effect, Stream } from 'effect'
 import { Llm, OpenCodeDriver } from 'opencode-drive'
 
-export default ${exported}
+export default ${sources.length === 1 ? sources.join("") : inTurn}
 `
 }
