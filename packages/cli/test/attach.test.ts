@@ -121,34 +121,38 @@ export default defineScript({
   run: ({ tuis }) => Effect.flatMap(tuis.launch("second"), ({ ui }) => ui.type(${JSON.stringify(word)})),
 })`
 
-test("send and attach reach a further TUI, and the viewer outlasts restarts, a failed one too", severalBoots, async () => {
-  const script = join(scratch({ "two.ts": twoTuis("First run") }), "two.ts")
-  await start("two", ["--script", script])
-  const viewer = await attach(["--name", "two", "--tui", "second", "--interactive"])
-  const toSecond = (...steps) => ok(["send", "--name", "two", "--tui", "second", ...flags(...steps)])
-  expect(await toSecond(["ui.type", { text: ", and more" }], "ui.text")).toContain("First run, and more")
-  await viewer.shows("First run, and more")
-  expect(await screenOf("two")).not.toContain("First run")
+test(
+  "send and attach reach a further TUI, and the viewer outlasts restarts, a failed one too",
+  severalBoots,
+  async () => {
+    const script = join(scratch({ "two.ts": twoTuis("First run") }), "two.ts")
+    await start("two", ["--script", script])
+    const viewer = await attach(["--name", "two", "--tui", "second", "--interactive"])
+    const toSecond = (...steps) => ok(["send", "--name", "two", "--tui", "second", ...flags(...steps)])
+    expect(await toSecond(["ui.type", { text: ", and more" }], "ui.text")).toContain("First run, and more")
+    await viewer.shows("First run, and more")
+    expect(await screenOf("two")).not.toContain("First run")
 
-  const unknown = 'No TUI is called "third". Open: main, second.'
-  expect((await cli(["send", "--name", "two", "--tui", "third", "--command.ui.text"])).stderr).toContain(unknown)
-  await (await attach(["--name", "two", "--tui", "third"])).shows(`${unknown}\nExit 1\nSame modes`)
-  expect(await cli(["attach", "--name", "two"])).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining("needs a terminal"),
-  })
+    const unknown = 'No TUI is called "third". Open: main, second.'
+    expect((await cli(["send", "--name", "two", "--tui", "third", "--command.ui.text"])).stderr).toContain(unknown)
+    await (await attach(["--name", "two", "--tui", "third"])).shows(`${unknown}\nExit 1\nSame modes`)
+    expect(await cli(["attach", "--name", "two"])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("needs a terminal"),
+    })
 
-  writeFileSync(script, "export default (")
-  expect((await cli(["restart", "--name", "two"])).code).toBe(1)
-  await viewer.shows("The restart failed.")
-  writeFileSync(script, twoTuis("Second run"))
-  await ok(["restart", "--name", "two"])
-  await viewer.shows("Second run")
+    writeFileSync(script, "export default (")
+    expect((await cli(["restart", "--name", "two"])).code).toBe(1)
+    await viewer.shows("The restart failed.")
+    writeFileSync(script, twoTuis("Second run"))
+    await ok(["restart", "--name", "two"])
+    await viewer.shows("Second run")
 
-  await ok(["restart", "--name", "two", "--tui-only"])
-  await toSecond(["ui.type", { text: "Relaunched" }])
-  await viewer.shows("Relaunched")
-  await viewer.type(" here")
-  await toSecond(waitFor("Relaunched here"))
-  expect((await listed("two")).status).toBe("ready")
-})
+    await ok(["restart", "--name", "two", "--tui-only"])
+    await toSecond(["ui.type", { text: "Relaunched" }])
+    await viewer.shows("Relaunched")
+    await viewer.type(" here")
+    await toSecond(waitFor("Relaunched here"))
+    expect((await listed("two")).status).toBe("ready")
+  },
+)

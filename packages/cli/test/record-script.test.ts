@@ -8,51 +8,55 @@ import { eventually, severalBoots } from "../../../test/support/processes.ts"
 const queue = (...outputs) => ["llm.queue", { outputs }]
 const awkward = 'It\'s `${x}` "quoted" \\ 日本\nand a second line'
 
-test("an exploration becomes a program that passes, and that fails when the screen is otherwise", severalBoots, async () => {
-  const program = join(scratch(), "tests", "explored.ts")
-  const project = scratch({ "notes.txt": "A note from the project\n", "logo.bin": Buffer.from([0xff, 0xfe, 0]) })
-  cpSync(project, join(await ok(["init", "--name", "explore"]), "files"), { recursive: true })
-  await start("explore", ["--record-script", program, "--cols", "110", "--theme", "nord"])
+test(
+  "an exploration becomes a program that passes, and that fails when the screen is otherwise",
+  severalBoots,
+  async () => {
+    const program = join(scratch(), "tests", "explored.ts")
+    const project = scratch({ "notes.txt": "A note from the project\n", "logo.bin": Buffer.from([0xff, 0xfe, 0]) })
+    cpSync(project, join(await ok(["init", "--name", "explore"]), "files"), { recursive: true })
+    await start("explore", ["--record-script", program, "--cols", "110", "--theme", "nord"])
 
-  const [{ elements }] = await send("explore", "ui.state")
-  const target = elements.find(({ editor }) => editor).num
-  await send("explore", ["ui.click", { target }], ["ui.focus", { target }], ["ui.submit", { text: awkward }])
-  // The person looks for a while, and the standard reply comes meanwhile.
-  await eventually(async () => (await send("explore", "ui.text"))[0]).toMatch(/simulated reply[^]*Build · .* · /)
-  await send(
-    "explore",
-    queue({ type: "toolCall", name: "shell", input: { command: "cat notes.txt; wc -c logo.bin" } }),
-    queue({ type: "text", text: "All read." }),
-    ["ui.submit", { text: "Read the notes" }],
-    waitFor("All read."),
-    "ui.settle",
-  )
-  const looks = [{ text: "A note from the project" }, { regex: "3 logo\\.bin" }, { text: "Never shown" }]
-  expect(await send("explore", ...looks.map((query) => ["ui.matches", query]))).toEqual([true, true, false])
-  expect(
-    (await cli(["send", "--name", "explore", ...flags(["ui.waitFor", { text: "Missed", timeout: 1 }])])).code,
-  ).toBe(1)
-  await ok(["restart", "--name", "explore", "--tui-only"])
-  await send("explore", ["ui.press", { key: "p", modifiers: { ctrl: true } }], waitFor("Commands"))
-  await send("explore", queue({ type: "text", text: "Never asked for" }))
-  await ok(["restart", "--name", "explore"])
-  await send("explore", ["ui.type", { text: "Afresh" }], ["ui.screenshot", { name: "recorded" }])
-  await ok(["stop", "--name", "explore"])
+    const [{ elements }] = await send("explore", "ui.state")
+    const target = elements.find(({ editor }) => editor).num
+    await send("explore", ["ui.click", { target }], ["ui.focus", { target }], ["ui.submit", { text: awkward }])
+    // The person looks for a while, and the standard reply comes meanwhile.
+    await eventually(async () => (await send("explore", "ui.text"))[0]).toMatch(/simulated reply[^]*Build · .* · /)
+    await send(
+      "explore",
+      queue({ type: "toolCall", name: "shell", input: { command: "cat notes.txt; wc -c logo.bin" } }),
+      queue({ type: "text", text: "All read." }),
+      ["ui.submit", { text: "Read the notes" }],
+      waitFor("All read."),
+      "ui.settle",
+    )
+    const looks = [{ text: "A note from the project" }, { regex: "3 logo\\.bin" }, { text: "Never shown" }]
+    expect(await send("explore", ...looks.map((query) => ["ui.matches", query]))).toEqual([true, true, false])
+    expect(
+      (await cli(["send", "--name", "explore", ...flags(["ui.waitFor", { text: "Missed", timeout: 1 }])])).code,
+    ).toBe(1)
+    await ok(["restart", "--name", "explore", "--tui-only"])
+    await send("explore", ["ui.press", { key: "p", modifiers: { ctrl: true } }], waitFor("Commands"))
+    await send("explore", queue({ type: "text", text: "Never asked for" }))
+    await ok(["restart", "--name", "explore"])
+    await send("explore", ["ui.type", { text: "Afresh" }], ["ui.screenshot", { name: "recorded" }])
+    await ok(["stop", "--name", "explore"])
 
-  const source = readFileSync(program, "utf8")
-  expect(source).toContain("theme: 'nord'")
-  expect(source).toContain("cols: 110")
-  expect(source).toContain("ui.focus(yield* ui.getElement(")
-  expect(source).not.toMatch(/Missed|Never asked for/)
-  const media = scratch()
-  await ok(["run", program], { env: { OPENCODE_DRIVE_MEDIA_DIR: media } })
-  expect(readdirSync(media, { recursive: true }).join()).toContain("recorded.png")
+    const source = readFileSync(program, "utf8")
+    expect(source).toContain("theme: 'nord'")
+    expect(source).toContain("cols: 110")
+    expect(source).toContain("ui.focus(yield* ui.getElement(")
+    expect(source).not.toMatch(/Missed|Never asked for/)
+    const media = scratch()
+    await ok(["run", program], { env: { OPENCODE_DRIVE_MEDIA_DIR: media } })
+    expect(readdirSync(media, { recursive: true }).join()).toContain("recorded.png")
 
-  writeFileSync(program, source.replace("A note from the project\\n", "Another note\\n"))
-  const { code, stderr } = await cli(["run", program])
-  expect([code, stderr]).toEqual([1, expect.stringContaining("A note from the project")])
-  expect(stderr).toContain("and a second line")
-})
+    writeFileSync(program, source.replace("A note from the project\\n", "Another note\\n"))
+    const { code, stderr } = await cli(["run", program])
+    expect([code, stderr]).toEqual([1, expect.stringContaining("A note from the project")])
+    expect(stderr).toContain("and a second line")
+  },
+)
 
 test("it never writes over a file, and is refused where the program could not do the same", async () => {
   const folder = scratch({ "mine.ts": "// mine" })

@@ -20,27 +20,31 @@ function save(path, text) {
   renameSync(`${path}~`, path)
 }
 
-test("--watch reruns a script when it or an import changes, and comes back from a broken save", severalBoots, async () => {
-  const folder = scratch({ "drive.ts": script("./lib/word.ts"), "lib/word.ts": 'export const word = "one"' })
-  const { pid } = await start("watched", ["--script", join(folder, "drive.ts"), "--watch"])
-  const log = () => ok(["logs", "--name", "watched", "--source", "script"])
+test(
+  "--watch reruns a script when it or an import changes, and comes back from a broken save",
+  severalBoots,
+  async () => {
+    const folder = scratch({ "drive.ts": script("./lib/word.ts"), "lib/word.ts": 'export const word = "one"' })
+    const { pid } = await start("watched", ["--script", join(folder, "drive.ts"), "--watch"])
+    const log = () => ok(["logs", "--name", "watched", "--source", "script"])
 
-  writeFileSync(join(folder, "unrelated.ts"), "")
-  save(join(folder, "lib/word.ts"), 'export const word = "two"')
-  await eventually(log).toContain("Typed two")
+    writeFileSync(join(folder, "unrelated.ts"), "")
+    save(join(folder, "lib/word.ts"), 'export const word = "two"')
+    await eventually(log).toContain("Typed two")
 
-  save(join(folder, "drive.ts"), script("./later.ts"))
-  await eventually(() => listed("watched")).toMatchObject({ status: "failed" })
-  expect(await log()).toContain("later.ts")
-  writeFileSync(join(folder, "later.ts"), 'export const word = "three"')
-  await eventually(log).toMatch(/Typed three\nThe script has finished.$/)
-  expect((await log()).match(/Typed \w+/g)).toEqual(["Typed one", "Typed two", "Typed three"])
-  expect((await send("watched", "ui.text"))[0]).toContain("three")
+    save(join(folder, "drive.ts"), script("./later.ts"))
+    await eventually(() => listed("watched")).toMatchObject({ status: "failed" })
+    expect(await log()).toContain("later.ts")
+    writeFileSync(join(folder, "later.ts"), 'export const word = "three"')
+    await eventually(log).toMatch(/Typed three\nThe script has finished.$/)
+    expect((await log()).match(/Typed \w+/g)).toEqual(["Typed one", "Typed two", "Typed three"])
+    expect((await send("watched", "ui.text"))[0]).toContain("three")
 
-  const processes = family(pid)
-  await ok(["stop", "--name", "watched"])
-  await allEnd(processes)
-})
+    const processes = family(pid)
+    await ok(["stop", "--name", "watched"])
+    await allEnd(processes)
+  },
+)
 
 test("--watch restarts when the sources of a checkout change, in a new folder too, and for nothing else", async () => {
   // This stands in for Bun: it notes which source a server was launched from, and runs the release.
