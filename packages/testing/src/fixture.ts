@@ -40,8 +40,9 @@ async function provide(
   const scope = Scope.makeUnsafe()
   const closeOnError = Effect.onError((cause) => Scope.close(scope, Exit.failCause(cause)))
   const open = Effect.gen(function* () {
-    const { instance, launch, settle } = yield* openRun(options)
-    const tui = yield* launch(options.tui)
+    const run = yield* openRun(options)
+    const { instance, settle } = run
+    const tui = yield* run.launch(options.tui)
     const driver: Driver = { ...instance.capabilities, tui, ui: tui.ui, settle: () => settle }
     return { driver, scope, guard: instance.backend.guard }
   })
