@@ -1,12 +1,9 @@
-import { join } from "node:path"
 import { logTail, simulatedModel } from "@drive/opencode"
 import * as Effect from "effect/Effect"
 import { ConfigError, type DriverError, UiTimeoutError } from "./errors.ts"
+import { openCodeLog } from "./home.ts"
 import { type ServerSlot, startSeconds } from "./server.ts"
 import { type Channel, showScreen } from "./ui/channel.ts"
-
-/** OpenCode's own log, which TUIs write to. */
-export const openCodeLog = (home: string): string => join(home, ".local", "share", "opencode", "log", "opencode.log")
 
 /** A TUI that booted, but complained of a plugin or a theme. */
 export const complaintError = (home: string, complaints: ReadonlyArray<string>): ConfigError =>

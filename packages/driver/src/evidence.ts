@@ -6,7 +6,7 @@ import { renderPng, type RenderError } from "@drive/render"
 import * as Cause from "effect/Cause"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
-import { openCodeLog } from "./boot.ts"
+import { openCodeLog } from "./home.ts"
 import { freePath } from "./media.ts"
 import type { Workspace } from "./workspace.ts"
 

@@ -11,6 +11,9 @@ export const driveHome = (): string =>
 /** Where screenshots and recordings go, in one folder a run. */
 export const mediaRoot = (): string => resolve(process.env.OPENCODE_DRIVE_MEDIA_DIR || join(driveHome(), "media"))
 
+/** OpenCode's own log, which TUIs write to. */
+export const openCodeLog = (home: string): string => join(home, ".local", "share", "opencode", "log", "opencode.log")
+
 /** The rule for names of instances, TUIs and screenshots, which become names of files. */
 export const nameRule = 'up to 64 letters, digits, ".", "_" and "-", starting with a letter or digit'
 

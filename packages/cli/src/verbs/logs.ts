@@ -1,6 +1,6 @@
 import { join } from "node:path"
 import { Option } from "@commander-js/extra-typings"
-import { openCodeLog } from "@drive/driver/boot"
+import { openCodeLog } from "@drive/driver/home"
 import { workspaceAt } from "@drive/driver/workspace"
 import { awaitRelease, liveHolder } from "@drive/process"
 import * as Effect from "effect/Effect"
