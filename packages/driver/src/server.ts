@@ -21,6 +21,9 @@ export interface Server extends Endpoint {
 /** The longest that the server or a TUI may take to start, on however busy a machine. */
 export const startSeconds = 90
 
+/** How long after a broken connection the end of its process may be reported. */
+const exitNoticeMs = 1000
+
 const hasTools = ({ toolHost: { set } }: Backend): boolean => set.simulated.length + set.dynamic.length > 0
 
 const noPlugin = (log: string): OpenCodeError =>
@@ -119,6 +122,8 @@ export class ServerSlot {
         Effect.flatMap((url) =>
           generation.load(setup, { endpoint: { url, username, password: setup.password }, log }, observer),
         ),
+        // A server that dies breaks its connections first, and its exit says more than they do.
+        Effect.tapErrorTag("OpenCodeError", () => Effect.sleep(exitNoticeMs)),
         Effect.raceFirst(server.ended),
         Effect.timeoutOrElse({
           duration: startSeconds * 1000,

@@ -1,17 +1,10 @@
+import "@drive/opencode/v2/node-20"
 import { authorization, type Endpoint } from "@drive/opencode/api"
 import { OpenCode, type OpenCodeClient, type OpenCodeEvent } from "@opencode/client"
 import * as Effect from "effect/Effect"
 import { attempt, type Fallible, refuse } from "../errors.ts"
 import { type Report, splitModel, type ToolCall, type Transport, type Turn, used } from "../transports/transport.ts"
 import { type Catalog, checkChoices, noAnswer, refusal, stopWithScope, subscribe } from "./session.ts"
-
-// The client's event stream calls this, which Node 20 lacks.
-if (typeof Promise.withResolvers !== "function")
-  Promise.withResolvers = <A>(): PromiseWithResolvers<A> => {
-    let settlers = {} as Omit<PromiseWithResolvers<A>, "promise">
-    const promise = new Promise<A>((resolve, reject) => (settlers = { resolve, reject }))
-    return { promise, ...settlers }
-  }
 
 /** A turn's session, with those of its subagents. */
 interface Family {

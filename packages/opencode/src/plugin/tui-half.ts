@@ -10,6 +10,7 @@ export interface TuiHost {
   readonly renderer: Renderer
   readonly version: string
   readonly capabilities: ReadonlyArray<string>
+  /** Whether it knows of a model and an agent. Until then it ignores Enter. */
   hasModel(): boolean
   /** Whether, as far as this TUI has heard, a session is running. */
   isBusy(): boolean

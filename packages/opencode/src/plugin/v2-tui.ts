@@ -21,7 +21,7 @@ export default {
       version: ctx.app.version,
       capabilities: ["ui.barrier", "ui.state", "ui.focus", "ui.insert", "ui.snapshot", "ui.theme"],
       theme: () => ctx.theme,
-      hasModel: () => ctx.ui.model.current() !== undefined,
+      hasModel: () => ctx.ui.model.current() !== undefined && Boolean(ctx.data.location.agent.list()?.length),
       isBusy: watchSessions(ctx),
     }),
 } satisfies Plugin.Definition

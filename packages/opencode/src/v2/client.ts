@@ -1,16 +1,10 @@
+import "./node-20.ts"
 import { OpenCode, type OpenCodeClient } from "@opencode/client/effect"
 import * as Effect from "effect/Effect"
 import * as FetchHttpClient from "effect/http/FetchHttpClient"
 import * as HttpClient from "effect/http/HttpClient"
 import * as HttpClientRequest from "effect/http/HttpClientRequest"
 import type { Endpoint } from "../api.ts"
-
-// The client's event streams call this, which Node 20 lacks.
-Promise.withResolvers ??= <A>(): PromiseWithResolvers<A> => {
-  let settlers: object = {}
-  const promise = new Promise<A>((resolve, reject) => (settlers = { resolve, reject }))
-  return { promise, ...settlers } as PromiseWithResolvers<A>
-}
 
 /** The generated client, signed in to a server. */
 export const makeClient = ({ url, username, password }: Endpoint): Effect.Effect<OpenCodeClient> =>
