@@ -13,11 +13,13 @@ import { eventually, family, living, severalBoots } from "../../../test/support/
 const session = `echo "Before attach"; modes=$(stty -g); "$@"; echo "Exit $?"
 [ "$(stty -g)" = "$modes" ] && echo "Same modes"; read line; echo "Read $line"; read line`
 
-async function attach(args, viewport = { cols: 100, rows: 40 }) {
+const attach = (args, viewport?) => inTerminal(["attach", ...args], viewport)
+
+async function inTerminal(args, viewport = { cols: 100, rows: 40 }) {
   const scope = Scope.makeUnsafe()
   onTestFinished(() => Effect.runPromise(Scope.close(scope, Exit.void)))
   let bytes = ""
-  const terminal = await openTerminal(["/bin/sh", "-c", session, "sh", process.execPath, bin, "attach", ...args], {
+  const terminal = await openTerminal(["/bin/sh", "-c", session, "sh", process.execPath, bin, ...args], {
     cwd: scratch(),
     env: process.env,
     viewport,
@@ -156,3 +158,19 @@ test(
     expect((await listed("two")).status).toBe("ready")
   },
 )
+
+const typing = (word) => `import { defineScript } from "opencode-drive"
+export default defineScript({ run: ({ ui }) => ui.type(${JSON.stringify(word)}) })`
+
+test("a visible instance with --watch shows each run, and what broke between them", severalBoots, async () => {
+  const script = join(scratch({ "s.ts": typing("Before the save") }), "s.ts")
+  const viewer = await inTerminal(["start", "--visible", "--script", script, "--watch"])
+  await viewer.shows("Before the save")
+  writeFileSync(script, "export default (")
+  await viewer.shows("The restart failed.")
+  writeFileSync(script, typing("After the save"))
+  await viewer.shows("After the save")
+  await viewer.type("\x1d")
+  await expectRestored(viewer)
+  expect(await ok(["list", "--json"])).toBe("[]")
+})
