@@ -24,6 +24,9 @@ const detachKeys = ["\x1d", "\x1b[27;5;93~", "\x1b[93;5u"]
 /** Someone who only watches may also leave by q, Escape or Ctrl+C. */
 const watcherKeys = ["q", "\x1b", "\x03"]
 
+/** Whether this process's terminal is a viewer's screen. Frames still come after it has been put back. */
+let viewing = false
+
 /** Fails unless this process has a terminal to show a TUI in. */
 export const requireTerminal = (what: string): Effect.Effect<void, CommandError> =>
   Effect.suspend(() =>
@@ -37,7 +40,8 @@ export const viewerClient: Effect.Effect<Handlers<ClientApi>, never, Scope.Scope
   const held: Array<Parameters<ClientApi["output"]>[0]> = []
   yield* Effect.addFinalizer(() => Effect.sync(() => held.forEach((printed) => plainClient.output(printed))))
   return {
-    show: (ansi: string) => new Promise<void>((resolve) => process.stdout.write(ansi, () => resolve())),
+    show: (ansi: string) =>
+      new Promise<void>((resolve) => (viewing ? process.stdout.write(ansi, () => resolve()) : resolve())),
     output: (printed) => void held.push(printed),
   }
 })
@@ -59,6 +63,8 @@ export const view = Effect.fnUntraced(function* (
         Deferred.doneUnsafe(left, Effect.void)
     },
   })
+  viewing = true
+  yield* Effect.addFinalizer(() => Effect.sync(() => (viewing = false)))
   let shown = 0
   const showOnce = Effect.suspend(() =>
     ask(supervisor, "attach", { tui, fit, restore, size: ownViewport(), again: shown++ > 0 }),
