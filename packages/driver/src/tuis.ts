@@ -129,12 +129,15 @@ export class TuiSet {
       })
       // The recording ends first, so that its last screen is not that of the TUI quitting. Export reports a failure.
       const endRecording = Effect.addFinalizer(() => Effect.ignore(recorder?.writer.close ?? Effect.void))
-      const { channel, complaints } = yield* boot.pipe(
+      let early = false
+      const { channel, complaints } = yield* Effect.sync(() => (early = server.loaded === undefined)).pipe(
+        Effect.andThen(boot),
         // A TUI gives a silent server five seconds, which one that starts beside it may need more than.
         Effect.retry({
           while: (error) =>
             error._tag === "TerminalExitedError" &&
-            server.upstream === "starting" &&
+            early &&
+            server.upstream !== "down" &&
             /Could not reach/.test(error.message),
         }),
         Effect.ensuring(endRecording),
