@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { catalogFlow, close, leader, project, slash } from "./support.ts"
+import { catalogFlow, close, project, slash } from "./support.ts"
 
 export const home = catalogFlow({
   id: "home",
@@ -87,8 +87,8 @@ export const pickers = catalogFlow({
     Effect.gen(function* () {
       const { ui, checkpoint } = flow
       const opens = [
-        ["model-picker", leader(flow, "m")],
-        ["agent-picker", leader(flow, "a")],
+        ["model-picker", slash(flow, "models")],
+        ["agent-picker", slash(flow, "agents")],
         ["skill-picker", slash(flow, "skills")],
         ["integration-picker", slash(flow, "connect")],
       ] as const
@@ -100,7 +100,7 @@ export const pickers = catalogFlow({
         yield* checkpoint(`${picker}-empty`)
         yield* close(flow, "zzzz")
       }
-      yield* leader(flow, "l")
+      yield* slash(flow, "sessions")
       yield* checkpoint("session-picker-empty")
     }),
 })

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import { Llm } from "opencode-drive"
-import { busy, catalogFlow, close, enter, exchange, leader, prompt, running, say, slash } from "./support.ts"
+import { busy, catalogFlow, close, enter, exchange, prompt, running, say, slash } from "./support.ts"
 
 export const sessionTabs = catalogFlow({
   id: "session-tabs-lifecycle",
@@ -38,7 +38,7 @@ export const sessionTabs = catalogFlow({
       yield* enter(flow, "Audit the totals")
       yield* llm.reached("audit")
       yield* ui.waitFor("Audit totals")
-      yield* leader(flow, "n")
+      yield* slash(flow, "new")
       yield* ui.waitFor("Ask anything")
       yield* enter(flow, "Write the docs")
       yield* ui.waitFor("The docs are written.")
@@ -48,7 +48,7 @@ export const sessionTabs = catalogFlow({
       yield* checkpoint("session-tabs-unread")
       yield* ui.press("up", { meta: true })
       yield* checkpoint("session-tabs-idle")
-      yield* leader(flow, "l")
+      yield* slash(flow, "sessions")
       yield* checkpoint("session-picker")
       yield* ui.paste("zebra")
       yield* checkpoint("session-picker-no-match")
@@ -77,13 +77,13 @@ export const sessionActions = catalogFlow({
       yield* ui.press("r", { ctrl: true })
       yield* checkpoint("session-rename")
       yield* close(flow, /Rename session/i)
-      yield* leader(flow, "g")
+      yield* slash(flow, "timeline")
       yield* checkpoint("session-timeline")
       yield* close(flow, "Timeline")
       yield* slash(flow, "fork")
       yield* checkpoint("session-fork")
       yield* close(flow, /Fork session/i)
-      yield* leader(flow, "x")
+      yield* slash(flow, "export")
       yield* checkpoint("session-export")
       yield* close(flow, "Include thinking")
       yield* slash(flow, "fork")
@@ -91,7 +91,7 @@ export const sessionActions = catalogFlow({
       yield* ui.enter()
       yield* checkpoint("toast-success")
       yield* ui.click("Forked session")
-      yield* leader(flow, "u")
+      yield* slash(flow, "undo")
       yield* checkpoint("session-undone")
     }),
 })

@@ -76,7 +76,7 @@ export const exchange = Effect.fnUntraced(function* (
   for (const sign of running) yield* flow.ui.waitFor(sign, { absent: true })
 })
 
-/** Runs a slash command, once it heads the list of completions. */
+/** Runs a slash command, once it heads the completions. A leader key would not do: a late change of focus cancels it. */
 export const slash = Effect.fnUntraced(function* ({ ui }: Stage, name: string): Effect.fn.Return<void, Errors.UiError> {
   yield* ui.paste(`/${name.slice(0, -1)}`)
   yield* ui.type(name.slice(-1))
@@ -84,12 +84,8 @@ export const slash = Effect.fnUntraced(function* ({ ui }: Stage, name: string): 
   yield* ui.enter()
 })
 
-/** Closes the dialog that shows this text. The prompt gets the focus a moment later, which would cancel a leader key. */
+/** Closes the dialog that shows this text. The prompt gets the focus a moment later. */
 export const close = ({ ui }: Stage, text: string | RegExp): Effect.Effect<void, Errors.UiError> =>
   Effect.all([ui.press("escape"), ui.waitFor(text, { absent: true }), ui.waitFor(({ focused }) => focused.editor)], {
     discard: true,
   })
-
-/** Presses the leader key, and then this one. */
-export const leader = ({ ui }: Stage, key: string): Effect.Effect<unknown, Errors.UiError> =>
-  Effect.andThen(ui.press("x", { ctrl: true }), ui.press(key))

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { catalogFlow, close, leader, project, slash } from "./support.ts"
+import { catalogFlow, close, project, slash } from "./support.ts"
 
 /** The least of an MCP server: it shakes hands, and has no tools. */
 const mcpServer = `import { createInterface } from "node:readline"
@@ -54,7 +54,7 @@ export const system = catalogFlow({
       yield* slash(flow, "mcps")
       yield* checkpoint("mcp-list")
       yield* close(flow, "tracker")
-      yield* leader(flow, "s")
+      yield* slash(flow, "status")
       yield* checkpoint("status")
       yield* close(flow, "tracker")
       yield* slash(flow, "help")

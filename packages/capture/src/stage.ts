@@ -20,7 +20,13 @@ export function flowOptions(flow: Flow, themes: ReadonlyArray<Theme>): OpenCodeD
     project: { ...project, files: { ...project?.files, ...themeFiles(themes) } },
     tuiConfig: mergeJson(tuiConfig, { theme: themes[0]?.name }),
     tui: { viewport: flow.viewport ?? flowViewport },
-    opencode: { env: { ...flow.env, ...(flow.holdTimers !== false && { [pluginEnv.holdTimers]: "1" }) } },
+    opencode: {
+      env: {
+        [pluginEnv.noKeepAlive]: "1",
+        ...flow.env,
+        ...(flow.holdTimers !== false && { [pluginEnv.holdTimers]: "1" }),
+      },
+    },
   }
 }
 
