@@ -28,7 +28,7 @@ const tryTheme = Effect.fnUntraced(function* (
   const cause = own?.failure?.error
   if (cause !== undefined)
     return yield* new CaptureError({
-      message: `${label} does not start in the theme "${theme.name}". ${messageOf(cause)}`,
+      message: `${label} does not start in the theme "${theme.name}". ${messageOf(cause).split("\nThe end of its log")[0]}`,
       cause,
     })
   // In place of a theme that it does not know, OpenCode shows its default.

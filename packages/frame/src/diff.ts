@@ -1,7 +1,8 @@
-import { type Cell, frameCells, frameFromCells, lineCells, sameLine } from "./cells.ts"
+import { type Cell, frameFromCells, lineCells, sameLine } from "./cells.ts"
 import { hexColor, shownColors } from "./colors.ts"
 import type { TextMatch } from "./find.ts"
 import { Attribute, type Frame, type Line, type Rgba, type Span } from "./frame.ts"
+import { spanGraphemes } from "./graphemes.ts"
 
 /** How frames differ. `color` covers bold, underline and the like too. */
 export type ChangeKind = "size" | "text" | "color" | "cursor"
@@ -65,14 +66,18 @@ export function diffFrames(before: Frame, after: Frame): FrameDiff {
   return { kinds: resized ? ["size", ...kinds] : kinds, cells }
 }
 
+/** Each cell's look, worked out once a span. */
+const lineLook = ({ spans }: Line): string =>
+  spans
+    .flatMap((span) => {
+      const [blank, inked] = [" ", "x"].map((text) => lookOf({ ...span, text }))
+      return spanGraphemes(span).map(({ text, width }) => `${text === " " ? blank : inked} ${width}${text}`)
+    })
+    .join("")
+
 /** Text that two frames share exactly when `diffFrames` finds nothing between them. */
 export const frameLook = (frame: Frame): string =>
-  JSON.stringify([
-    frame.cols,
-    frame.rows,
-    cursorOf(frame),
-    frameCells(frame).map((row) => row.map((cell) => `${cell.x}${lookOf(cell)} ${cell.text}`)),
-  ])
+  JSON.stringify([frame.cols, frame.rows, cursorOf(frame), frame.lines.map(lineLook)])
 
 /** The background that marks each kind of change in a difference picture. */
 export const changeColors: Readonly<Record<ChangedCells["kind"], Rgba>> = {

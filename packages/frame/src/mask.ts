@@ -1,6 +1,7 @@
-import { type Cell, frameCells, frameFromCells } from "./cells.ts"
+import { lineCells, lineFromCells } from "./cells.ts"
 import type { TextMatch } from "./find.ts"
 import type { Frame, Span } from "./frame.ts"
+import { lineText } from "./text.ts"
 
 /** Text that varies between runs, and the fixed text that takes its place. */
 export interface Mask {
@@ -98,11 +99,18 @@ function markedRuns(row: ReadonlyArray<Marked>, y: number): Array<MaskedCells> {
 
 /** Rewrites what the masks match, keeping the layout and the colours. A hidden cursor, which may be anywhere, goes home. */
 export function normalizeFrame(frame: Frame, masks: ReadonlyArray<Mask>): Normalized {
-  const rows = frameCells(frame).map((cells: ReadonlyArray<Cell>, y) =>
-    masks
-      .filter((mask) => mask.rows?.some((row) => row === y || row === y - frame.rows) ?? true)
-      .reduce<ReadonlyArray<Marked>>(applyMask, cells),
-  )
+  const normalized: Array<MaskedCells> = []
+  const lines = frame.lines.map((line, y) => {
+    const text = lineText(line)
+    const due = masks.filter(
+      ({ pattern, rows }) =>
+        (rows?.some((row) => row === y || row === y - frame.rows) ?? true) && text.search(pattern) >= 0,
+    )
+    if (due.length === 0) return line
+    const cells = due.reduce<ReadonlyArray<Marked>>(applyMask, lineCells(line))
+    normalized.push(...markedRuns(cells, y))
+    return lineFromCells(cells)
+  })
   const cursor = frame.cursorVisible === true ? frame.cursor : ([0, 0] as const)
-  return { frame: frameFromCells({ ...frame, cursor }, rows), normalized: rows.flatMap(markedRuns) }
+  return { frame: { ...frame, cursor, lines }, normalized }
 }

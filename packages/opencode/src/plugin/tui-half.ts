@@ -25,6 +25,14 @@ export interface TuiHost {
 /** The titles of the toasts that are the TUI's only word of a plugin or theme that did not load. */
 const complaint = /^(Plugin failed: |\d+ plugins failed|Failed to load theme)/
 
+/** A theme's toast has the reason after its title and its button. A plugin's reason is in the log. */
+function complaintsAmong(widgets: ReadonlyArray<Widget>): Array<string> {
+  const texts = widgets.flatMap(({ plainText = "" }) => (plainText.length > 1 ? [plainText] : []))
+  return texts.flatMap((text, at) =>
+    !complaint.test(text) ? [] : text.includes("theme:") ? [`${text}: ${texts[at + 1]}`] : [text],
+  )
+}
+
 const bootNotice = /^(Loading plugins|Finishing startup)/
 
 /** OpenCode's stores have no event that a plugin could wait on, so the plugin looks again this often. */
@@ -54,8 +62,7 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
   const requests = trackRequests()
   const shown = (): Array<Widget> => shownWidgets(renderer.root)
   const find = (target: number): Widget | undefined => shown().find(({ num }) => num === target)
-  const complaints = (): Array<string> =>
-    shown().flatMap(({ plainText = "" }) => (complaint.test(plainText) ? [plainText] : []))
+  const complaints = (): Array<string> => complaintsAmong(shown())
   // The notice of a slow boot goes by a long timer, so it must be gone before those are held.
   const booted = (): boolean =>
     renderer.currentFocusedEditor !== null && !shown().some(({ plainText = "" }) => bootNotice.test(plainText))
