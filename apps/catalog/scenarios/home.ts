@@ -113,7 +113,12 @@ export const palette = catalogFlow({
   // A change of theme reorders the palette's commands, and the picker opens at the current theme.
   liveThemes: false,
   states: {
-    "command-palette": { title: "Command palette", tags: ["palette"], shows: ["Commands", "Switch model"] },
+    "command-palette": {
+      title: "Command palette, searched",
+      tags: ["palette"],
+      shows: ["Commands", "Switch theme"],
+      hides: "Connect",
+    },
     "command-palette-empty": {
       title: "Command palette with no match",
       tags: ["palette", ...empty],
@@ -131,6 +136,8 @@ export const palette = catalogFlow({
     Effect.gen(function* () {
       const { ui, checkpoint } = flow
       yield* ui.press("p", { ctrl: true })
+      // Unfiltered, its groups come in the order in which parts of the TUI happened to load.
+      yield* ui.paste("switch")
       yield* checkpoint("command-palette")
       yield* ui.paste("zzzz")
       yield* checkpoint("command-palette-empty")

@@ -104,7 +104,9 @@ export function differenceFrame(before: Frame, after: Frame, { cells } = diffFra
       const bg = marks.get(y * cols + x)
       if (start !== x) return []
       if (bg === undefined) return [{ ...faded, text, width }]
-      const gone = text === " " && old[x]?.width === 1 ? old[x].text : " "
+      // Between the words of new text, old letters would only garble it.
+      const hasRoom = text === " " && (now[x + 1]?.text ?? " ") === " "
+      const gone = hasRoom && old[x]?.width === 1 ? old[x].text : " "
       const attributes = gone === " " ? 0 : Attribute.strikethrough
       return [{ text: gone === " " ? text : gone, width, fg: white, bg, attributes }]
     }).flat()
