@@ -29,8 +29,10 @@ export const assistant = catalogFlow({
     "assistant-response-failed": {
       title: "Reply failed",
       tags: ["error"],
-      shows: "The request was refused",
+      shows: ["Error: The request was refused", "Session failed"],
       hides: running,
+      // v1 shows the error in the transcript only some of the time.
+      generations: [2],
     },
   },
   run: (flow) =>

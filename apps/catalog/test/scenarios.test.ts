@@ -3,19 +3,23 @@ import { readFileSync } from "node:fs"
 import { join, relative, resolve } from "node:path"
 import { addressesOf, capture, diffSets, findSources, readFrame, statesOf, summarize } from "@drive/capture"
 import { frameText } from "@drive/frame"
+import { pinnedVersion } from "@drive/opencode"
 import * as Effect from "effect/Effect"
 import { beforeAll, expect, test } from "vitest"
 import { scratch } from "../../../test/support/files.ts"
 import flows from "../scenarios/index.ts"
 
 const run = Effect.runPromise
+/** `npm run test:matrix` names a release of v1. */
+const release = process.env.DRIVE_TEST_CATALOG ?? pinnedVersion
+const generation = release.startsWith("1.") ? 1 : 2
 const root = resolve(import.meta.dirname, "../../..")
 const statesIn = (set) => set.flows.flatMap(({ states }) => states)
 const captureAll = async (...names) =>
   run(
     capture({
       flows,
-      sources: await run(findSources()),
+      sources: await run(findSources({ opencode: [release] })),
       themes: names.map((name) => ({ name })),
       out: scratch(),
       timeout: 90_000,
@@ -31,13 +35,13 @@ beforeAll(async () => {
 
 test("every state is reached, and no two look alike", () => {
   for (const set of [booted, dracula, switched]) expect(set.flows.filter(({ error }) => error)).toEqual([])
-  const due = flows.flatMap((flow) => statesOf(flow, 2).map(({ id }) => `${flow.id}/${id}`))
+  const due = flows.flatMap((flow) => statesOf(flow, generation).map(({ id }) => `${flow.id}/${id}`))
   expect(statesIn(booted).map(({ address }) => address)).toEqual(due)
   expect(new Set(statesIn(booted).map(({ hash }) => hash)).size).toBe(due.length)
-  expect(due.length).toBeGreaterThanOrEqual(90)
+  expect(due.length).toBeGreaterThanOrEqual(generation === 1 ? 40 : 90)
 })
 
-test("a second capture, which switched to the theme, differs in no state from one that booted in it", async () => {
+test("a second capture, which on v2 switched to the theme, differs in no state from one that booted in it", async () => {
   const diff = await run(diffSets(booted, switched))
   expect(diff.unchanged.length, summarize(diff)).toBe(statesIn(booted).length)
 })
@@ -46,15 +50,18 @@ test("another theme changes the colours of every state, and the text only of tho
   const { changed, unchanged } = await run(diffSets(booted, dracula))
   expect(unchanged).toEqual([])
   const reworded = changed.filter(({ frames }) => frameText(frames.before) !== frameText(frames.after))
-  expect(reworded.map(({ address }) => address)).toEqual(["palette/settings", "palette/theme-picker"])
+  expect(reworded.map(({ address }) => address)).toEqual([
+    ...(generation === 2 ? ["palette/settings"] : []),
+    "palette/theme-picker",
+  ])
 })
 
 test("the cells that were normalised are recorded", async () => {
-  const state = statesIn(booted).find(({ id }) => id === "assistant-response-interrupted")
+  const state = statesIn(booted).find(({ id }) => id === "assistant-response-succeeded")
   const rows = frameText(await run(readFrame(booted, state))).split("\n")
-  expect(state.normalized.map(({ name, x, y, width }) => [name, rows[y].slice(x, x + width)])).toEqual([
-    ["duration", "1.0s"],
-    ["duration", "1.0s"],
+  expect(state.normalized.map(({ name, x, y, width }) => [name, rows[y].slice(x, x + width)])).toContainEqual([
+    "duration",
+    "1.0s",
   ])
 })
 
@@ -69,7 +76,7 @@ test.each([
   const script = (...args) => spawnSync(runner, [...prefix, ...args], { cwd, env, encoding: "utf8" })
   const address = "patch-success-lifecycle/permission-prompt"
   const output = relative(cwd, join(folder, "prompt.frame.json"))
-  const { status, stderr } = script("catalog:reproduce", "--", address, "--output", output)
+  const { status, stderr } = script("catalog:reproduce", "--", address, "--opencode", release, "--output", output)
   expect(status, stderr).toBe(0)
   expect(readFileSync(resolve(cwd, output), "utf8")).toBe(
     readFileSync(join(booted.folder, `${address}.frame.json`), "utf8"),

@@ -71,7 +71,8 @@ export function chooseFlows({
 
 /** One play serves all themes, by switching, except where that would not draw what a boot in the theme does. */
 function playsOf(source: Source, flow: Flow, themes: ReadonlyArray<Theme>, video = false): Array<Play> {
-  const switches = flow.liveThemes !== false && !video
+  // On v1, a picker that is open during a switch is not drawn as it is after a boot.
+  const switches = source.program.generation === 2 && flow.liveThemes !== false && !video
   // `system` is made from the terminal's palette, which the TUI asks for only after it has switched.
   const shared = themes.filter(({ name }) => switches && name !== "system")
   const groups = [shared, ...themes.filter((theme) => !shared.includes(theme)).map((theme) => [theme])]
