@@ -46,7 +46,9 @@ export const listed = async (name, options?) =>
 
 /** Has an instance stopped when the test ends, if it still runs. */
 export const stopLater = (name, options?) =>
-  onTestFinished(async () => void (await cli(["stop", "--name", name], options)))
+  onTestFinished(async () => {
+    await cli(["stop", "--name", name], options)
+  })
 
 /** Starts an instance for the length of the test, and gives its entry of `list`. */
 export async function start(name, args = [], options?) {

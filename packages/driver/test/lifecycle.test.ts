@@ -11,7 +11,7 @@ import { decodeAbsolutePath, decodeRunReport, Llm, OpenCodeDriver } from "../src
 import { call, drive, failure, patient } from "./support.ts"
 
 test("settlement plays what is queued, exports recordings, and does not wait for an unanswered follow-up", async () => {
-  const options = { tui: { recording: true }, keepArtifacts: true, opencode: { compatibility: "required" } }
+  const options = { tui: { recording: true }, keepArtifacts: true, opencode: { compatibility: "required" } } as const
   const { value, report } = await OpenCodeDriver.useReport(options, ({ ui, llm, tui, tuis }) =>
     Effect.gen(function* () {
       const second = yield* tuis.launch({ recording: true })

@@ -50,7 +50,9 @@ test("a merge has every value of the upper config, and those of the lower that n
 
 test("stable JSON does not depend on the order of keys", () =>
   fc.assert(
-    fc.property(config, (value) => void expect(stableJson(reversed(value))).toBe(stableJson(value))),
+    fc.property(config, (value) => {
+      expect(stableJson(reversed(value))).toBe(stableJson(value))
+    }),
     seeded,
   ))
 

@@ -85,11 +85,14 @@ test("typed text stays text, in pieces that fit one read", () =>
       }),
       (text) => {
         const encoded = encodeTyping(text)
-        if (Result.isFailure(encoded)) return void expect(text).toMatch(/\p{Cc}/u)
+        if (Result.isFailure(encoded)) {
+          expect(text).toMatch(/\p{Cc}/u)
+          return
+        }
         for (const piece of encoded.success) expect(Buffer.byteLength(piece)).toBeLessThan(1024)
-        return void expect(
-          encoded.success.join("").replaceAll("\x1b[200~\t", "\t").replaceAll("\t\x1b[201~", "\t"),
-        ).toBe(text.replace(/\r\n?/g, "\n"))
+        expect(encoded.success.join("").replaceAll("\x1b[200~\t", "\t").replaceAll("\t\x1b[201~", "\t")).toBe(
+          text.replace(/\r\n?/g, "\n"),
+        )
       },
     ),
     { seed: 9 },
