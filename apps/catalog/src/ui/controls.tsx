@@ -13,7 +13,7 @@ interface Face {
 
 const attributesOf = ({ label, shortcut, compact }: Face): Record<string, string | undefined> => ({
   class: compact ? "button compact" : "button",
-  "aria-label": label,
+  "aria-label": compact ? label : undefined,
   title: shortcut ? `${label} (${shortcut})` : label,
 })
 
