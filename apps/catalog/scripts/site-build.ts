@@ -39,13 +39,16 @@ const packagePath = (name: string, path: string): string =>
 /** The fonts' licence asks to travel with them. */
 const fonts = { inter: "@fontsource-variable/inter", "commit-mono": "@fontsource/commit-mono" }
 
-/** A build replaces all of `dist`, so that must not be a folder of the user's own. */
+/** All that is at the top of a site, and what Finder leaves in any folder. */
+const siteNames = ["index.html", "icon.svg", "assets", indexPath, "sets", "texts", "screens", ".DS_Store"]
+
+/** A build replaces all of `dist`, so that must hold nothing of the user's own. */
 const checkReplaceable = Effect.fnUntraced(function* (dist: string): Effect.fn.Return<void, BuildError> {
-  const names = yield* listFolder(dist)
-  if (names.length === 0 || (yield* readTextIfPresent(join(dist, indexPath)))?.includes(siteFormat)) return
-  return yield* new SiteError({
-    message: `${dist} holds files that are not a catalog. Give --dist a new or empty folder.`,
-  })
+  const isSite = (yield* readTextIfPresent(join(dist, indexPath)))?.includes(siteFormat)
+  const foreign = (yield* listFolder(dist)).find((name) => !(isSite && siteNames.includes(name)))
+  if (foreign === undefined) return
+  const message = `A build would delete ${join(dist, foreign)}. Move it, or give --dist another folder.`
+  return yield* new SiteError({ message })
 })
 
 /** Astro needs a later Node than Drive does, so it runs under Bun. */

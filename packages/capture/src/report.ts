@@ -5,6 +5,7 @@ import { type FileSystemError, tryFile, writeAtomic } from "@drive/process"
 import { type RenderError, renderPng } from "@drive/render"
 import * as Effect from "effect/Effect"
 import type { StateEntry } from "./manifest.ts"
+import { plain } from "./markdown.ts"
 import type { ChangedState, SetDiff } from "./set-diff.ts"
 import type { CaptureSet } from "./sets.ts"
 
@@ -38,9 +39,6 @@ export const describeGaps = ({ before, after, skipped }: SetDiff): ReadonlyArray
   ),
   ...(skipped.length > 0 ? [`Not compared, since a set left them out: ${skipped.join(", ")}`] : []),
 ]
-
-/** Branch names, titles and errors stay text in Markdown. */
-const plain = (text: string): string => text.replace(/[\\`*_[\]<>|&~#!@$]/g, "\\$&").replace(/\s+/g, " ")
 
 function fenced(patch: string): string {
   const fence = "`".repeat(Math.max(3, ...(patch.match(/`+/g) ?? []).map(({ length }) => length + 1)))

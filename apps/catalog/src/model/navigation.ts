@@ -9,8 +9,12 @@ const trail: { list?: Route; scroll: number; item?: string } = { scroll: 0 }
 
 const isList = ({ section, item }: Route): boolean => item === undefined || section === "flows"
 
+/** The last view that was not the viewer. */
+let origin: Route = { section: "states" }
+
 function follow(): void {
   const left = currentRoute.get()
+  if (left.section !== "states" || left.item === undefined) origin = left
   if (isList(left)) Object.assign(trail, { list: left, scroll: scrollY, item: undefined })
   else trail.item = left.item
   currentRoute.set(parseRoute(location.hash))
@@ -26,12 +30,8 @@ export function navigate(route: Route | undefined, replace = false): void {
   follow()
 }
 
-/** The contact sheet or the flows that the viewer was opened from, in the set that it shows now. */
-export const listBehind = (set: string): Route => ({
-  ...(trail.list?.section === "compare" ? undefined : trail.list),
-  section: trail.list?.section === "flows" ? "flows" : "states",
-  set,
-})
+/** The view that the viewer was opened from. A list of one set follows the viewer into the set that it shows now. */
+export const viewBehind = (set: string): Route => (origin.section === "compare" ? origin : { ...origin, set })
 
 /** Places the reader in a view that has just been drawn: back where they were in a list, or else at its top. */
 export function arrive(route: Route): void {

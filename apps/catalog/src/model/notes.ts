@@ -1,3 +1,4 @@
+import { plain } from "@drive/capture/markdown"
 import { deepLink } from "./route.ts"
 import { nameOf, type SetName } from "./site.ts"
 import { store, stored } from "./storage.ts"
@@ -62,12 +63,8 @@ export function addNote(sets: Sides<SetName>, address: string, spot: Spot): void
 /** A cell as people count, from one. */
 export const describeSpot = ({ side, x, y }: Spot): string => `${side}, row ${y + 1}, column ${x + 1}`
 
-/** Text that Markdown shows as it is, on one line. */
-const literal = (text: string): string =>
-  text
-    .trim()
-    .replace(/[\\`*_~[\]<>&|$#@]/g, "\\$&")
-    .replace(/\r?\n/g, "<br>")
+/** A line break would end the item of a list. */
+const oneLine = (text: string): string => text.trim().split("\n").map(plain).join("<br>")
 
 /** Notes for a pull request, under their addresses, each with a link to its comparison. */
 export function notesMarkdown({ before, after }: Sides<SetName>, notes: ReadonlyArray<Note>): string {
@@ -75,8 +72,8 @@ export function notesMarkdown({ before, after }: Sides<SetName>, notes: Readonly
     const link = deepLink({ section: "compare", item: address, before: before.id, after: after.id })
     const items = notes
       .filter((note) => note.address === address)
-      .map((note, index) => `${index + 1}. **${describeSpot(note)}:** ${literal(note.text)}`)
+      .map((note, index) => `${index + 1}. **${describeSpot(note)}:** ${oneLine(note.text)}`)
     return `### [\`${address}\`](<${link}>)\n\n${items.join("\n")}`
   })
-  return `${[`## Notes on ${literal(nameOf(before))} → ${literal(nameOf(after))}`, ...sections].join("\n\n")}\n`
+  return `${[`## Notes on ${plain(nameOf(before))} → ${plain(nameOf(after))}`, ...sections].join("\n\n")}\n`
 }

@@ -16,6 +16,7 @@ import { type CompareProps, PairPicker } from "./compare.tsx"
 import { modes, Stage } from "./modes.tsx"
 import { Notes } from "./notes.tsx"
 import { CellPicker, Pins } from "./pins.tsx"
+import { Recolors } from "./recolors.tsx"
 import { TextDiff } from "./text-diff.tsx"
 
 interface Props extends CompareProps {
@@ -100,7 +101,10 @@ function Review({ sets, route, pair }: Props): VNode {
         </div>
       </div>
       <Stage mode={mode} sets={sets} pair={pair} screen={screen} zoomed={zoomed} still={pinning} />
-      <TextDiff pair={pair} frames={frames} />
+      <div class="differences">
+        <TextDiff pair={pair} frames={frames} />
+        <Recolors frames={frames} diff={diff} />
+      </div>
       <Notes sets={sets} notes={notes} pinning={pinning} />
     </Page>
   )

@@ -3,7 +3,7 @@ import type { VNode } from "preact"
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks"
 import { useKeys } from "../model/keys.ts"
 import { preloadPicture, preloadState, useFrame } from "../model/load.ts"
-import { listBehind, navigate } from "../model/navigation.ts"
+import { viewBehind, navigate } from "../model/navigation.ts"
 import { href, type Route } from "../model/route.ts"
 import { queryPattern } from "../model/search.ts"
 import { nameOf, type Picture, type SetName, type SiteSet } from "../model/site.ts"
@@ -80,7 +80,7 @@ export function Viewer(props: Props): VNode {
   const [previous, next] = step ? [steps[index - 1], steps[index + 1]] : [siblings.at(-1), siblings[0]]
   const toStep = (to: Step | undefined): Route | undefined => to && { ...route, item: to.address, find: undefined }
   const toSet = (to: SetName | undefined): Route | undefined => to && { ...route, set: to.id }
-  const back = listBehind(set.id)
+  const back = viewBehind(set.id)
   useKeys({
     ArrowLeft: ({ repeat }) => navigate(toStep(previous), repeat),
     ArrowRight: ({ repeat }) => navigate(toStep(next), repeat),

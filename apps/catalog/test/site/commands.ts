@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process"
 import { once } from "node:events"
-import { cpSync, readdirSync, writeFileSync } from "node:fs"
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { get } from "node:http"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
@@ -41,9 +41,15 @@ describe("the commands", () => {
     await texts(page, "h1, main code").toEqual(["Nothing is captured yet", "npm run catalog:capture"])
   })
 
-  test("a build does not replace a folder of other files", async () => {
-    const dist = scratch({ "thesis.txt": "mine" })
-    expect((await run(Effect.flip(buildSite({ out, dist })))).message).toContain("not a catalog")
-    expect(readdirSync(dist)).toEqual(["thesis.txt"])
+  test("a build deletes nothing of the user's, in another folder or in an earlier site", async () => {
+    const index = readFileSync(join(root, "deep/site/sets.json"))
+    for (const [name, others] of [
+      ["index.html", {}],
+      ["CNAME", { "sets.json": index }],
+    ]) {
+      const dist = scratch({ [name]: "mine", ...others })
+      expect((await run(Effect.flip(buildSite({ out, dist })))).message).toContain(`would delete ${join(dist, name)}`)
+      expect(readFileSync(join(dist, name), "utf8")).toBe("mine")
+    }
   })
 })

@@ -1,5 +1,5 @@
 import { chooseSets, diffSets } from "@drive/capture"
-import { findText } from "@drive/frame"
+import { findText, hexColor } from "@drive/frame"
 import * as Effect from "effect/Effect"
 import { describe, expect, test } from "vitest"
 import { eventually } from "../../../../test/support/processes.ts"
@@ -42,6 +42,13 @@ describe("comparing", () => {
     await page.keyboard.press("a")
     await page.getByRole("option", { name: "origin/v2 nord" }).click()
     await texts(page, ".card .kind").toEqual(["colour", "colour", "colour"])
+    await page.keyboard.press("n")
+    const ground = async (id) => hexColor((await stateOf(id, "chat/home")).content.lines[0].spans[0].bg)
+    await texts(page, ".recolors li:first-child code").toEqual([await ground(main), await ground("main--nord")])
+    await page.getByRole("link", { name: "before origin/v2" }).click()
+    await texts(page, "h1").toEqual(["Home"])
+    await page.keyboard.press("Escape")
+    await texts(page, "h1").toEqual(["Home changed"])
   })
 
   test("each mode shows the changed word", async () => {
