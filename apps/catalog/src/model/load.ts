@@ -1,6 +1,6 @@
 import type { Frame } from "@drive/frame"
 import { useLayoutEffect, useReducer, useRef } from "preact/hooks"
-import { type Picture, setPath, sharpPath, type SiteSet } from "./site.ts"
+import { type Picture, screenSizes, setPath, type SiteSet, sourceSet } from "./site.ts"
 
 /** A file of the site. It has neither field while it loads. */
 export interface Loaded<A> {
@@ -61,7 +61,7 @@ const imagesAhead = new Map<string, HTMLImageElement>()
 /** Loads and decodes a picture that the reader may ask for next. */
 export function preloadPicture(picture: Picture | undefined): void {
   if (picture === undefined || imagesAhead.has(picture.png)) return
-  const image = Object.assign(new Image(), { src: sharpPath(picture) })
+  const image = Object.assign(new Image(), { sizes: screenSizes, srcset: sourceSet(picture) })
   // A picture that fails here fails again, in sight, if it is shown.
   image.decode().catch(() => {})
   imagesAhead.set(picture.png, image)

@@ -1,4 +1,5 @@
 import type { Manifest, StateEntry } from "@drive/capture/manifest"
+import { cellSize } from "@drive/frame"
 
 /** The `format` of a built site's `sets.json`. */
 export const siteFormat = "opencode-drive-catalog-site-v1"
@@ -50,6 +51,13 @@ export const textsPath = (id: string): string => `texts/${encodeURIComponent(id)
 
 /** Where a picture is at twice the size. */
 export const sharpPath = ({ png }: Pick<Picture, "png">): string => png.replace(/\.png$/, ".2x.png")
+
+/** Both sizes of a picture, for the browser to choose from. */
+export const sourceSet = (picture: Picture): string =>
+  `${picture.png} ${picture.cols * cellSize.width}w, ${sharpPath(picture)} ${2 * picture.cols * cellSize.width}w`
+
+/** The most room that a full screen gets: the window less its side panel, or on a phone, its actual size. */
+export const screenSizes = "(min-width: 60rem) calc(100vw - 22rem), 74rem"
 
 /** A set as people call it. */
 export const nameOf = ({ label, theme }: SetName): string => `${label} · ${theme}`

@@ -1,8 +1,8 @@
-import { cellSize, type Frame, type Line, lineCells, type TextMatch, type Viewport } from "@drive/frame"
+import { type Frame, type Line, lineCells, type TextMatch, type Viewport } from "@drive/frame"
 import type { ComponentChildren, VNode } from "preact"
 import { useMemo } from "preact/hooks"
 import { useFrame } from "../model/load.ts"
-import { type Picture, sharpPath } from "../model/site.ts"
+import { type Picture, screenSizes, sourceSet } from "../model/site.ts"
 
 /** The variables by which the styles lay out a grid of cells. */
 export const gridStyle = ({ cols, rows }: Viewport): Record<string, number> => ({ "--cols": cols, "--rows": rows })
@@ -45,7 +45,7 @@ export function Screen({ picture, label, children }: ScreenProps): VNode {
   const text = useMemo(() => frame && textRows(frame), [frame])
   return (
     <div class="screen" style={gridStyle(picture)}>
-      <img key={picture.png} src={sharpPath(picture)} alt={label} draggable={false} />
+      <img key={picture.png} sizes={screenSizes} srcset={sourceSet(picture)} alt={label} draggable={false} />
       <div class="text" translate={false}>
         {text}
       </div>
@@ -63,17 +63,10 @@ interface ThumbnailProps {
 /** A small picture of a screen, loaded once it is near. */
 export function Thumbnail({ picture, onLoad, children }: ThumbnailProps): VNode {
   if (picture === undefined) return <span class="thumbnail blank">No screen</span>
-  const width = picture.cols * cellSize.width
   return (
     <span class="thumbnail">
       <span class="screen" style={gridStyle(picture)}>
-        <img
-          loading="lazy"
-          sizes="auto, 30rem"
-          srcset={`${picture.png} ${width}w, ${sharpPath(picture)} ${2 * width}w`}
-          alt=""
-          onLoad={onLoad}
-        />
+        <img loading="lazy" sizes="auto, 30rem" srcset={sourceSet(picture)} alt="" onLoad={onLoad} />
         {children}
       </span>
     </span>

@@ -35,9 +35,11 @@ describe("the viewer", () => {
 
   test("the picture is the painter's, and its text lies in the same columns and can be copied", async () => {
     const { content } = await stateOf(branch, "chat/wide")
-    const page = await open("#/states/chat/wide")
+    const page = await open("#/states/chat/wide", { deviceScaleFactor: 2 })
     await texts(page, ".text").toEqual([frameText(content)])
-    const shown = await page.request.get(await page.locator(".stage img").evaluate((image) => image.src))
+    const shown = await page.request.get(
+      await page.locator(".stage img").evaluate((image) => image.decode().then(() => image.currentSrc)),
+    )
     const pixels = (png) => sharp(png).raw().toBuffer()
     const painted = await pixels(await run(renderPng(content, { scale: 2 })))
     expect((await pixels(await shown.body())).equals(painted)).toBe(true)
