@@ -51,14 +51,16 @@ async function build(real: CaptureSet, count: number): Promise<{ out: string; di
 /** The gzipped kilobytes of all that the front page loads, and of its scripts. */
 async function firstView(browser: Browser, url: string): Promise<{ all: number; scripts: number }> {
   const page = await browser.newPage({ viewport })
-  const files: Array<Promise<{ script: boolean; size: number }>> = []
-  page.on("response", (response) =>
-    files.push(
-      response.body().then((body) => ({ script: response.url().endsWith(".js"), size: gzipSync(body).length })),
-    ),
+  await page.goto(url)
+  // All thumbnails that are near enough to load are asked for together.
+  await page.waitForFunction(() => document.querySelector<HTMLImageElement>(".card img")?.naturalWidth)
+  await page.evaluate(() => document.fonts.ready.then(() => {}))
+  const sizes = await Promise.all(
+    (await page.requests()).map(async (request) => ({
+      script: request.resourceType() === "script",
+      size: gzipSync((await (await request.response())?.body()) ?? "").length,
+    })),
   )
-  await page.goto(url, { waitUntil: "networkidle" })
-  const sizes = await Promise.all(files)
   await page.close()
   const total = (some: typeof sizes): number => some.reduce((sum, { size }) => sum + size, 0) / 1000
   return { all: total(sizes), scripts: total(sizes.filter(({ script }) => script)) }
