@@ -20,9 +20,11 @@ const tryTheme = Effect.fnUntraced(function* (
   { program, label }: Source,
   theme: Theme,
 ): Effect.fn.Return<void, CaptureError> {
+  // On a slow boot, the toast about a broken file can be gone before Drive looks. After a switch it is held.
+  const bySwitch = theme.content !== undefined && program.generation === 2 && theme.name !== defaultTheme.name
   const [own, plain] = yield* Effect.forEach(
     theme.content === undefined ? [theme, defaultTheme] : [theme],
-    (each) => playFlow(boot, { program, themes: [each] }),
+    (each) => playFlow(boot, { program, themes: bySwitch ? [defaultTheme, each] : [each] }),
     { concurrency: 2 },
   )
   const cause = own?.failure?.error

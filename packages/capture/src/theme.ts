@@ -1,7 +1,7 @@
 import { basename, extname } from "node:path"
 import { Errors } from "@drive/driver"
 import type { Instance } from "@drive/driver/instance"
-import { type Channel, showScreen } from "@drive/driver/ui/channel"
+import type { Channel } from "@drive/driver/ui/channel"
 import { tuiWork } from "@drive/driver/ui/settle"
 import { withDeadline } from "@drive/driver/ui/wait"
 import { readConfigFile, stableJson } from "@drive/opencode"
@@ -43,13 +43,11 @@ export const switchTheme = (
   Effect.gen(function* () {
     yield* channel.ask("ui.theme", "markTheme", null)
     yield* instance.capabilities.configureTui({ theme: name })
-    const complaints = yield* channel.ask("ui.theme", "themeChanged", null)
-    if (complaints.length > 0)
-      return yield* new Errors.ConfigError({
-        message: `The TUI says: ${complaints.join("; ")}. ${showScreen(channel.terminal)}`,
-      })
+    yield* channel.ask("ui.theme", "themeChanged", null)
     // Code is highlighted again, in the background, once it has been drawn in the new theme.
     const drawn = Effect.andThen(channel.send([""]), tuiWork(channel))
     const done = Effect.andThen(Effect.repeat(drawn, { until: (work) => work === undefined }), channel.send([""]))
     yield* withDeadline(channel, done, () => `the theme "${name}" to be drawn`, timeout)
+    const complaints = yield* channel.ask("ui.theme", "complaints", null)
+    if (complaints.length > 0) yield* new Errors.ConfigError({ message: `The TUI says: ${complaints.join("; ")}` })
   })

@@ -123,8 +123,10 @@ export interface TuiApi {
   resized(size: { readonly cols: number; readonly rows: number }): void
   /** Notes the theme that the TUI has now. */
   markTheme(params: null): void
-  /** Waits until the TUI has another theme than the one noted, and gives what it says went wrong on the way. */
-  themeChanged(params: null): ReadonlyArray<string>
+  /** Waits until the TUI has another theme than the one noted. */
+  themeChanged(params: null): void
+  /** What the TUI, as last drawn, says went wrong with a plugin or a theme. */
+  complaints(params: null): ReadonlyArray<string>
   /** What the TUI is still working on, if anything. With `idle`, that includes seeing that the server is idle. */
   working(params: { readonly idle: boolean }): string | null
 }

@@ -75,7 +75,8 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
       return [...complaints(), ...(host.complaints?.() ?? [])]
     },
     markTheme: () => void (markedTheme = host.theme?.()),
-    themeChanged: () => until(() => host.theme?.() !== markedTheme).then(complaints),
+    themeChanged: () => until(() => host.theme?.() !== markedTheme),
+    complaints,
     state: () => readState(renderer),
     snapshot: () => readSnapshot(renderer),
     locate: (num) => {
