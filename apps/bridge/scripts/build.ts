@@ -1,0 +1,15 @@
+import { chmodSync, cpSync, rmSync } from "node:fs"
+import { join, resolve } from "node:path"
+import { bundle, root } from "../../../scripts/bundle.ts"
+
+const dist = resolve(import.meta.dirname, "../dist")
+
+rmSync(dist, { recursive: true, force: true })
+await bundle({
+  entryPoints: [resolve(import.meta.dirname, "../src/open-claude.ts")],
+  outdir: dist,
+  chunkNames: "chunks/[name]-[hash]",
+  external: ["@anthropic-ai/claude-agent-sdk", "@vscode/ripgrep"],
+})
+chmodSync(join(dist, "open-claude.js"), 0o755)
+cpSync(join(root, "LICENSE"), join(dist, "LICENSE"))

@@ -1,0 +1,164 @@
+import { join } from "node:path"
+import { readConfigFile } from "@drive/opencode/config-file"
+import * as Console from "effect/Console"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import { loadConfig, loadMcpServers, providerFor, secretsOf } from "open-claude-cli/source/cli/config"
+import { shellHooks } from "open-claude-cli/source/cli/hooks"
+import {
+  Agent,
+  type AgentEvent,
+  type AgentOptions,
+  connectMcp,
+  type History,
+  type PermissionHandler,
+  type ProviderOptions,
+} from "open-claude-cli/source/engine"
+import { occFolder } from "open-claude-cli/source/folders"
+import { resolveConnection } from "open-claude-cli/source/providers/connect"
+import { Secrets } from "open-claude-cli/source/secrets"
+import {
+  type Call,
+  type Choice,
+  type Conversation,
+  type Details,
+  efforts,
+  type Engine,
+  type EngineEvent,
+  type Host,
+  type Setting,
+} from "./engine.ts"
+import { attempt } from "./errors.ts"
+
+const endings: Readonly<Record<string, string>> = {
+  length: "The response reached the model's limit on output.",
+  refusal: "The model refused to answer.",
+  max_steps: "The turn reached occ's limit on steps. Send another prompt to go on.",
+}
+
+/** occ gives a model's input as it came, which need not be an object. */
+const callOf = ({ id, name, input }: { id: string; name: string; input: unknown }): Call => ({
+  id,
+  name,
+  input: typeof input === "object" ? { ...input } : {},
+})
+
+function translate(event: AgentEvent): EngineEvent | undefined {
+  switch (event.type) {
+    case "step_start":
+      return { type: "step", model: event.model }
+    case "text_delta":
+      return { type: "text", text: event.text }
+    case "reasoning_delta":
+      return { type: "reasoning", text: event.text }
+    case "tool_input_start":
+      return { ...event, type: "call_start" }
+    case "tool_call":
+      return { type: "call", ...callOf(event) }
+    case "tool_result": {
+      const { diff, count, exitCode } = (event.metadata ?? {}) as Details & { readonly exitCode?: number | null }
+      return { ...event, type: "result", diff, count, exit: exitCode ?? undefined }
+    }
+    case "usage":
+    case "retry":
+      return event
+    case "compaction":
+      if (event.stage === "summarized") return { type: "compaction", summary: event.summary }
+      return event.stage === "failed" ? { type: "notice", text: `Compaction failed: ${event.message}` } : undefined
+    case "done": {
+      const message = endings[event.reason]
+      return message === undefined ? undefined : { type: "failure", message }
+    }
+    default:
+      return undefined
+  }
+}
+
+const asking =
+  (host: Host): PermissionHandler =>
+  async (request) => {
+    const verdict = await Effect.runPromise(host.permit(callOf(request), [request.reason]), { signal: request.signal })
+    return verdict === "once" ? "allow" : verdict === "always" ? verdict : { deny: verdict.refusal }
+  }
+
+function converse(agent: Agent, host: Host, providerOf: (choice: Choice) => ProviderOptions): Conversation {
+  const save = (): void => host.save(agent.history)
+  const follow = (choice: Choice, start: () => AsyncIterable<AgentEvent>): Effect.Effect<void, Error> =>
+    Effect.suspend(() => {
+      agent.setModel(providerOf(choice))
+      return Stream.runForEach(
+        Stream.fromAsyncIterable(start(), (cause) => cause as Error),
+        (event) =>
+          Effect.sync(() => {
+            if (event.type === "step_start" && event.parentCallId === undefined) save()
+            const told = translate(event)
+            if (told !== undefined) host.emit({ ...told, parent: event.parentCallId })
+          }),
+      )
+    }).pipe(
+      // The agent is as usable after a failed request as before, and keeps what the user has allowed.
+      Effect.catch(({ message }) => Effect.sync(() => host.emit({ type: "failure", message }))),
+      Effect.ensuring(Effect.sync(save)),
+    )
+  return {
+    run: ({ text }, choice) => follow(choice, () => agent.run(text)),
+    compact: (choice) => follow(choice, () => agent.compact()),
+    interrupt: Effect.sync(() => agent.interrupt()),
+    ended: false,
+  }
+}
+
+const settings: Engine["settings"] = Effect.suspend(() => {
+  const source = join(occFolder(), "config.json")
+  const variables = Object.entries(process.env).filter(([name]) =>
+    /^(OCC_|(ANTHROPIC|OPENAI)_(API_KEY|BASE_URL)$)/.test(name),
+  )
+  return Effect.map(readConfigFile(source), (file): Array<Setting> => [
+    ...Object.entries(file).map(([name, value]) => ({ name, value, source })),
+    ...variables.map(([name, value]) => ({ name, value, source: "the environment" })),
+  ])
+})
+
+/** occ, in this process, with the settings, hooks and MCP servers that its own command has. */
+export const openOcc = Effect.fnUntraced(function* (cwd: string): Effect.fn.Return<Engine, Error, Scope.Scope> {
+  const config = yield* loadConfig({})
+  const names = [config.model, ...(process.env.OPENCLAUDE_MODELS?.match(/[^,\s]+/g) ?? [])]
+  const connections = yield* attempt(async () => names.map((name) => resolveConnection(providerFor(config, name))))
+  const servers = yield* loadMcpServers
+  const secrets = [...secretsOf(config, servers), ...connections.map(({ apiKey }) => apiKey)]
+  const mcp = yield* Effect.acquireRelease(
+    Effect.promise(() => connectMcp(servers)),
+    (open) => Effect.promise(() => open.close()),
+  )
+  for (const { name, error } of mcp.servers) {
+    if (error !== undefined)
+      yield* Console.error(`The MCP server ${name} did not start: ${new Secrets(secrets).redact(error)}`)
+  }
+  const byName = new Map(connections.map((connection) => [connection.model, connection]))
+  const providerOf = ({ model, effort }: Choice): ProviderOptions => ({
+    ...byName.get(model),
+    effort: effort ?? config.effort,
+  })
+  const options: AgentOptions = {
+    cwd,
+    secrets,
+    permissions: config.permissions,
+    tools: ["all", ...mcp.tools],
+    hooks: shellHooks(config.hooks),
+  }
+  return {
+    id: "occ",
+    name: "occ",
+    models: Array.from(byName, ([id, { contextWindow }]) => ({ id, name: id, context: contextWindow, efforts })),
+    agents: ["build"],
+    commands: [],
+    takesAttachments: false,
+    settings,
+    open: (host, choice, state) =>
+      attempt(async () => {
+        const own = { provider: providerOf(choice), history: state as History | undefined, onPermission: asking(host) }
+        return converse(new Agent({ ...options, ...own }), host, providerOf)
+      }),
+  }
+})

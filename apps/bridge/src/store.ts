@@ -1,0 +1,115 @@
+import { appendFileSync } from "node:fs"
+import { homedir } from "node:os"
+import { join } from "node:path"
+import {
+  type FileSystemError,
+  listenPrivately,
+  listFolder,
+  makePrivateFolder,
+  readTextIfPresent,
+  removeInside,
+  tryFile,
+  tryLock,
+  writeAtomic,
+} from "@drive/process"
+import type { Message, Part, Session, Todo } from "@opencode-ai/sdk/v2/types"
+import * as Console from "effect/Console"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { BridgeError } from "./errors.ts"
+import type { Project } from "./project.ts"
+
+/** The format of a session's folder, named in its `session.json`. */
+const format = "open-claude-session-v1"
+
+/** A line of a transcript. It replaces any earlier one for the same thing. */
+export type Entry = { readonly message: Message } | { readonly part: Part } | { readonly todos: Array<Todo> }
+
+/** The folder of the bridge's state, for this user. */
+export const stateFolder = (): string =>
+  join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "open-claude")
+
+const parse = <A>(path: string, text: string): Effect.Effect<A, FileSystemError> =>
+  tryFile("read", path, () => JSON.parse(text) as A)
+
+/** The sessions of one project and engine. Each is a folder: two files that are replaced whole, and one that only grows. */
+export class Store {
+  private constructor(
+    private readonly folder: string,
+    private readonly socket: string,
+  ) {}
+
+  static open(project: Project, engine: string): Effect.Effect<Store, FileSystemError, Scope.Scope> {
+    return Effect.zipWith(
+      makePrivateFolder(join(stateFolder(), engine, project.id)),
+      listenPrivately((other) => other.resume()),
+      (folder, socket) => new Store(folder, socket),
+    )
+  }
+
+  /** Every session that can be read. One that cannot is named on standard error, and left as it is. */
+  readonly list: Effect.Effect<ReadonlyArray<Session>, FileSystemError> = Effect.suspend(() =>
+    Effect.flatMap(listFolder(this.folder), (names) =>
+      Effect.forEach(
+        names.filter((name) => /^ses_\w+$/.test(name)),
+        (id) => Effect.catch(this.readInfo(id), ({ message }) => Effect.as(Console.error(message), undefined)),
+      ),
+    ),
+  ).pipe(Effect.map((found) => found.filter((info) => info !== undefined)))
+
+  readInfo(id: string): Effect.Effect<Session | undefined, FileSystemError | BridgeError> {
+    return Effect.flatMap(this.read<{ format?: string; info: Session } | null>(id, "session.json"), (saved) => {
+      if (saved === undefined || saved?.format === format) return Effect.succeed(saved?.info)
+      const message = `Passing over ${join(this.folder, id)}: its format is ${saved?.format}, and this open-claude reads ${format}.`
+      return Effect.fail(new BridgeError({ message }))
+    })
+  }
+
+  writeInfo(info: Session): Effect.Effect<void, FileSystemError> {
+    return this.write(info.id, "session.json", { format, info })
+  }
+
+  readState(id: string): Effect.Effect<unknown, FileSystemError> {
+    return this.read(id, "engine.json")
+  }
+
+  writeState(id: string, state: unknown): Effect.Effect<void, FileSystemError> {
+    return this.write(id, "engine.json", state)
+  }
+
+  /** A line that a crash cut short is left out. */
+  readEntries(id: string): Effect.Effect<ReadonlyArray<Entry>, FileSystemError> {
+    const path = join(this.folder, id, "transcript.jsonl")
+    return Effect.flatMap(readTextIfPresent(path), (text = "") =>
+      Effect.forEach(text.split("\n").filter(Boolean), (line) =>
+        Effect.orElseSucceed(parse<Entry>(path, line), () => undefined),
+      ),
+    ).pipe(Effect.map((entries) => entries.filter((entry) => entry !== undefined)))
+  }
+
+  /** The line break comes first, so that a line which was cut short cannot spoil the next. */
+  append(id: string, entry: Entry): Effect.Effect<void, FileSystemError> {
+    const path = join(this.folder, id, "transcript.jsonl")
+    return tryFile("write", path, () => appendFileSync(path, `\n${JSON.stringify(entry)}`, { mode: 0o600 }))
+  }
+
+  remove(id: string): Effect.Effect<void, FileSystemError> {
+    return removeInside(this.folder, join(this.folder, id))
+  }
+
+  /** Makes a session this process's for the scope and gives undefined, or gives the id of the process that has it. */
+  claim(id: string): Effect.Effect<number | undefined, FileSystemError, Scope.Scope> {
+    return Effect.map(tryLock(join(this.folder, `${id}.lock`), this.socket), (other) => other?.pid)
+  }
+
+  private read<A>(id: string, name: string): Effect.Effect<A | undefined, FileSystemError> {
+    const path = join(this.folder, id, name)
+    return Effect.flatMap(readTextIfPresent(path), (text) =>
+      text === undefined ? Effect.undefined : parse<A>(path, text),
+    )
+  }
+
+  private write(id: string, name: string, value: unknown): Effect.Effect<void, FileSystemError> {
+    return writeAtomic(join(this.folder, id, name), JSON.stringify(value), 0o600)
+  }
+}

@@ -1,0 +1,40 @@
+import { spawn } from "node:child_process"
+import { once } from "node:events"
+import { probeVersion } from "@drive/opencode/probe"
+import { afterOwnerEnds, which } from "@drive/process"
+import * as Effect from "effect/Effect"
+import { attempt, BridgeError } from "./errors.ts"
+import { apiVersion } from "./project.ts"
+
+const install = `Install it with: npm install -g opencode-ai@${apiVersion}`
+
+/** The path of OpenCode v1. The failure says why there is none. */
+export const findTui = Effect.fnUntraced(function* (): Effect.fn.Return<string, Error> {
+  const path = which("opencode")
+  if (path === undefined) return yield* new BridgeError({ message: `OpenCode v1 is not on PATH. ${install}` })
+  const version = yield* probeVersion([path])
+  if (version.startsWith("1.")) return path
+  return yield* new BridgeError({ message: `${path} is OpenCode ${version}, and only v1 can attach. ${install}` })
+})
+
+/** Runs the TUI in this terminal, and gives its exit code. It shares our process group, which is what gets resizes. */
+export const attachTui = (
+  path: string,
+  url: string,
+  cwd: string,
+  password: string,
+): Effect.Effect<number, BridgeError> =>
+  Effect.acquireUseRelease(
+    Effect.sync(() => {
+      const env = { ...process.env, OPENCODE_SERVER_PASSWORD: password, OPENCODE_SERVER_USERNAME: undefined }
+      const child = spawn(path, ["attach", url], { cwd, env, stdio: "inherit" })
+      const ended = once(child, "exit") as Promise<[code: number | null]>
+      return { child, ended: ended.finally(afterOwnerEnds("kill $1", String(child.pid))) }
+    }),
+    ({ ended }) => attempt(async () => (await ended)[0] ?? 1),
+    ({ child, ended }) =>
+      Effect.andThen(
+        Effect.sync(() => child.kill()),
+        Effect.ignore(attempt(() => ended)),
+      ),
+  )
