@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { Llm } from "@drive/llm"
 import { expect, test } from "vitest"
-import { attach, call, patient, startBridge, world } from "./support.ts"
+import { attach, call, patient, run, startBridge, world } from "./support.ts"
 
 test("the TUI works on occ, and finds its session again after a restart", async () => {
   const here = await world({ ".occ/config.json": '\uFEFF{ "model": "claude-one", "openaiApiKey": "made-up-secret", }' })
@@ -58,7 +58,7 @@ test("the TUI works on occ, and finds its session again after a restart", async 
     yield* seen("does not offer shell")
   })
   expect(await first.api("GET", "/session/status")).toEqual({})
-  process.kill(first.pid, "SIGTERM")
+  await run(first.end)
 
   await attach(await start(), "1.17.19", function* (ui, seen) {
     yield* ui.submit("/sessions")
