@@ -17,15 +17,20 @@ async function forward(name: string, args: ReadonlyArray<string>): Promise<Print
     connect(holder.socket, () => (connected = true)),
     {},
   )
-  return supervisor.call("send", { args, cwd: process.cwd() }).catch((error: Error) => {
-    if (!supervisor.socket.destroyed) return failure(exitCode.failure, error.message)
-    return connected ? failure(exitCode.failure, `The instance "${name}" ended before it answered.`) : absent
-  })
+  // Only @FILE needs the working folder, which a restart may have replaced.
+  return supervisor
+    .call("send", { args, cwd: args.some((arg) => /(^|=)@/.test(arg)) ? process.cwd() : "/" })
+    .catch((error: Error) => {
+      if (!supervisor.socket.destroyed) return failure(exitCode.failure, error.message)
+      return connected ? failure(exitCode.failure, `The instance "${name}" ended before it answered.`) : absent
+    })
 }
 
 /** Hands the arguments of `send` to an instance, prints its reply and exits. The instance does all the checking. */
 export async function send(name: string, args: ReadonlyArray<string>): Promise<never> {
-  const { stdout, stderr, code } = await forward(name, args)
+  const { stdout, stderr, code } = await forward(name, args).catch((error: Error) =>
+    failure(exitCode.failure, error.message),
+  )
   print(1, stdout)
   print(2, stderr)
   return process.exit(code)

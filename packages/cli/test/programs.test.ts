@@ -164,3 +164,33 @@ console.log(drive.ui, early._tag, twice._tag, (yield* opencode.session.list()).d
   await ok(["stop", "--name", "manual"])
   expect(existsSync(join(artifacts, ".local/share/opencode/restart.sqlite"))).toBe(true)
 })
+
+test("a script that fails, crashes or sticks still gives its video, and prepared files survive a failed start", async () => {
+  const path = join(
+    scratch({ "drive.ts": script("", 'project: { files: { extra: "" } }, tuiConfig: { theme: "none" },') }),
+    "drive.ts",
+  )
+  const files = join(await ok(["init", "--name", "rough"]), "files")
+  expect((await cli(["start", "--name", "rough", "--script", path])).stderr).toContain("Unknown theme")
+  expect(readdirSync(files)).toEqual([])
+  writeFileSync(join(files, "added-since"), "")
+
+  const recorded = (body) => writeFileSync(path, script(body, "tui: { recording: true },"))
+  recorded(
+    'yield* Effect.addFinalizer(() => Effect.ignore(Effect.map(drive.ui.matches("Ask"), console.log))); yield* Effect.fail("no")',
+  )
+  stopLater("rough")
+  expect(await cli(["start", "--name", "rough", "--script", path])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^true\n\S+main\.mp4\n$/),
+  })
+  expect(existsSync(join(files, "added-since"))).toBe(true)
+
+  recorded('yield* drive.ui.type("x"); yield* drive.fs.writeFile("stuck", ""); while (true) {}')
+  const cutShort = cli(["restart", "--name", "rough"])
+  await eventually(() => existsSync(join(files, "stuck"))).toBe(true)
+  recorded('yield* drive.ui.type("x"); process.exit(9)')
+  expect((await cli(["restart", "--name", "rough"])).stderr).toContain("exit code 9")
+  expect((await cutShort).stderr).toContain("restarted before its script ended")
+  expect(await ok(["stop", "--name", "rough"])).toMatch(/main\.mp4\n.*main-2\.mp4\n.*main-3\.mp4$/)
+})

@@ -1,5 +1,6 @@
 export { Llm } from "@drive/llm"
-export type { LlmController, LlmRequest } from "@drive/llm"
+export type { LlmRequest } from "@drive/llm"
+export type { GuardedLlm as LlmController } from "./settlement.ts"
 export type { Frame, Viewport } from "@drive/frame"
 export type {
   Json,

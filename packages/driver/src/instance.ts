@@ -1,5 +1,4 @@
 import type { Frame } from "@drive/frame"
-import type { LlmController } from "@drive/llm"
 import { type ClientOf, type GenerationNumber, type JsonObject, lazyClient } from "@drive/opencode"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -11,8 +10,9 @@ import { makeNetwork, type Network } from "./network.ts"
 import type { InstanceOptions, TuiOptions } from "./options.ts"
 import { notOurs, refusing } from "./outside.ts"
 import { type ProjectFs, projectFs } from "./project-fs.ts"
+import { exportAll, type Exports } from "./recording.ts"
 import { type Server, ServerSlot } from "./server.ts"
-import { drainModel, locatedLlm } from "./settlement.ts"
+import { drainModel, type GuardedLlm, locatedLlm } from "./settlement.ts"
 import { declare } from "./tools/declaration.ts"
 import { makeTools } from "./tools/tools.ts"
 import type { Tools } from "./tools/types.ts"
@@ -21,7 +21,7 @@ import type { Workspace } from "./workspace.ts"
 
 /** What every program and script is given, with or without a TUI. */
 export interface Capabilities<G extends GenerationNumber = 2> {
-  readonly llm: LlmController
+  readonly llm: GuardedLlm
   readonly tools: Tools
   /** OpenCode's generated SDK client, signed in to the server. */
   readonly opencode: ClientOf<G>
@@ -48,8 +48,8 @@ export interface Instance {
   readonly drain: Effect.Effect<void, DriverError>
   /** What each TUI shows, or showed last. */
   screens(): ReadonlyMap<string, Frame>
-  /** Ends the TUIs and the server, exports the recordings, and gives their paths. */
-  readonly close: Effect.Effect<ReadonlyArray<string>, DriverError>
+  /** Ends the TUIs and the server, and exports the recordings. */
+  readonly close: Effect.Effect<Exports>
 }
 
 /** The name of the TUI that is launched with the server. */
@@ -88,8 +88,7 @@ export const openInstance = Effect.fnUntraced(function* (
   const tuis = new TuiSet(backend, server, processes)
   const close = Effect.gen(function* () {
     yield* Scope.close(processes, Exit.void)
-    const exports = yield* Effect.forEach(tuis.recorders, ({ recording }) => Effect.exit(recording.finish()))
-    return yield* Effect.all(exports)
+    return yield* exportAll(tuis.recorders.map(({ recording }) => recording.finish()))
   })
   const capabilities: Capabilities = {
     llm: outside ? refusing("llm", backend.model.llm) : locatedLlm(backend),

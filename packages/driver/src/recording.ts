@@ -24,6 +24,34 @@ export interface Recorder {
   readonly recording: Recording
 }
 
+/** Where a timeline's video goes. */
+export const videoOf = (timeline: string): string => timeline.replace(/jsonl$/, "mp4")
+
+/** Exports a timeline beside itself, and gives the video's path. */
+export const exportTimeline = (timeline: string): Effect.Effect<string, RenderError> =>
+  Effect.mapBoth(exportRecording(timeline, videoOf(timeline)), {
+    onSuccess: () => videoOf(timeline),
+    onFailure: (cause) => {
+      const retry = `The timeline is kept. Try again with: opencode-drive render ${timeline} -o ${videoOf(timeline)}`
+      return new RenderError({ message: `${cause.message}\n${retry}`, cause })
+    },
+  })
+
+/** The videos that were made, and why the others were not. */
+export interface Exports {
+  readonly recordings: ReadonlyArray<string>
+  readonly errors: ReadonlyArray<FileSystemError | RenderError>
+}
+
+/** Runs each export, whatever becomes of the others. */
+export const exportAll = (
+  exports: ReadonlyArray<Effect.Effect<string, FileSystemError | RenderError>>,
+): Effect.Effect<Exports> =>
+  Effect.map(Effect.forEach(exports, Effect.result), (results) => ({
+    recordings: results.flatMap((result) => (result._tag === "Success" ? [result.success] : [])),
+    errors: results.flatMap((result) => (result._tag === "Failure" ? [result.failure] : [])),
+  }))
+
 /** Opens a timeline in a run's media folder. Fails at once if there is no ffmpeg to export it with. */
 export const startRecording = Effect.fnUntraced(function* (
   media: string,
@@ -32,16 +60,12 @@ export const startRecording = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Recorder, FileSystemError | RenderError> {
   yield* requireFfmpeg
   const timeline = yield* tryFile("write to", media, () => freePath(media, name, ".jsonl"))
-  const path = timeline.replace(/jsonl$/, "mp4")
+  const path = videoOf(timeline)
   const writer = yield* TimelineWriter.open(timeline, viewport)
   let exported = false
-  const exportOnce = Effect.suspend(() =>
-    exported ? Effect.void : Effect.map(exportRecording(timeline, path), () => (exported = true)),
+  const once = Effect.suspend(() =>
+    exported ? Effect.void : Effect.map(exportTimeline(timeline), () => (exported = true)),
   )
-  const once = Effect.mapError(exportOnce, (cause) => {
-    const retry = `The timeline is kept. Try again with: opencode-drive render ${timeline} -o ${path}`
-    return new RenderError({ message: `${cause.message}\n${retry}`, cause })
-  })
   const mark = (label: string): Effect.Effect<number, LifecycleError> =>
     Effect.suspend(() =>
       writer.closed

@@ -1,3 +1,4 @@
+import { messageOf } from "@drive/process"
 import * as Cause from "effect/Cause"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
@@ -41,11 +42,12 @@ function makeRun(instance: Instance, options: InstanceOptions<unknown, unknown>,
     }),
     abandon: Effect.fnUntraced(function* (exit) {
       const screens = instance.screens()
-      const closed = yield* Effect.result(instance.close)
+      const { recordings, errors } = yield* instance.close
       if (viewer !== undefined) yield* Fiber.interrupt(viewer)
+      const told = Exit.isSuccess(exit) ? undefined : messageOf(Cause.squash(exit.cause))
+      for (const { message } of errors) if (message !== told) yield* Console.error(message)
       if (Exit.isSuccess(exit)) return
-      if (closed._tag === "Success")
-        yield* Effect.forEach(closed.success, (path) => Console.error(`Recording: ${path}`))
+      for (const path of recordings) yield* Console.error(`Recording: ${path}`)
       if (!Cause.hasInterruptsOnly(exit.cause)) yield* reportFailure(workspace, screens, exit.cause)
     }),
   }
@@ -78,7 +80,11 @@ export const openRun = Effect.fnUntraced(function* <E, R>(
   const run = makeRun(
     instance,
     options,
-    yield* Effect.cached(Effect.map(Effect.andThen(instance.drain, instance.close), report)),
+    yield* Effect.cached(
+      Effect.flatMap(Effect.andThen(instance.drain, instance.close), ({ recordings, errors: [error] }) =>
+        error === undefined ? Effect.succeed(report(recordings)) : Effect.fail(error),
+      ),
+    ),
   )
   yield* Effect.addFinalizer((exit) => run.abandon(exit))
   return run

@@ -12,10 +12,20 @@ import { settleTimeoutMs, tuiWork } from "./ui/settle.ts"
 /** Where each response was queued, by its first output. */
 const queuedAt = new WeakMap<Llm.Output, { readonly stack?: string }>()
 
+/** The model's controller in a run, whose waits also end when the run fails. */
+export interface GuardedLlm extends Omit<LlmController, "send" | "reached"> {
+  readonly send: (...outputs: ReadonlyArray<Llm.Output>) => Effect.Effect<void, BackendError>
+  readonly reached: (name: string) => Effect.Effect<void, BackendError>
+}
+
 /** The model's controller as a program gets it: its errors, and that of an unused response, point at the program. */
-export function locatedLlm(backend: Backend): LlmController {
+export function locatedLlm(backend: Backend): GuardedLlm {
   const { llm } = backend.model
-  const api = located(llm)
+  const api = located<GuardedLlm>({
+    ...llm,
+    send: (...outputs) => backend.guard(llm.send(...outputs)),
+    reached: (name) => backend.guard(llm.reached(name)),
+  })
   const queue: LlmController["queue"] = (...outputs) => {
     const site = {}
     Error.captureStackTrace(site, queue)

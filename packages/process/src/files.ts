@@ -1,5 +1,5 @@
 import * as fs from "node:fs"
-import { dirname, isAbsolute, relative, sep } from "node:path"
+import { dirname, isAbsolute, join, relative, sep } from "node:path"
 import * as Effect from "effect/Effect"
 import { codeOf, FileSystemError, messageOf } from "./errors.ts"
 import { uniqueId } from "./unique-id.ts"
@@ -52,6 +52,13 @@ export function isInside(root: string, path: string): boolean {
   return way !== "" && way.split(sep)[0] !== ".." && !isAbsolute(way)
 }
 
+/** Nothing can be deleted from a read-only folder, such as those of Go's module cache. */
+function makeWritable(folder: string): void {
+  if (!fs.lstatSync(folder).isDirectory()) return
+  fs.chmodSync(folder, 0o700)
+  for (const name of fs.readdirSync(folder)) makeWritable(join(folder, name))
+}
+
 /** Deletes `path` with all that it holds, if it really is below `root`. Links are removed, never followed. */
 export const removeInside = (root: string, path: string): Effect.Effect<void, FileSystemError> =>
   tryFile("remove", path, () => {
@@ -61,5 +68,11 @@ export const removeInside = (root: string, path: string): Effect.Effect<void, Fi
     if (!isInside(root, path) || (realParent !== realRoot && !isInside(realRoot, realParent))) {
       throw new Error(`it is outside ${root}`)
     }
-    fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 })
+    const remove = (): void => fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 })
+    try {
+      remove()
+    } catch {
+      makeWritable(path)
+      remove()
+    }
   })

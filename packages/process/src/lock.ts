@@ -63,14 +63,10 @@ export const tryLock = Effect.fnUntraced(function* (
 export const awaitRelease = (holder: Holder): Effect.Effect<void> =>
   Effect.scoped(Effect.flatMap(tryConnect(holder.socket), (socket) => (socket ? awaitClosed(socket) : Effect.void)))
 
-/** Takes a lock for the scope, waiting for each process that has it first. `onWait` runs before each wait. */
-export const lock = Effect.fnUntraced(function* (
-  path: string,
-  onWait: Effect.Effect<void> = Effect.void,
-): Effect.fn.Return<void, FileSystemError, Scope.Scope> {
+/** Takes a lock for the scope, waiting for each process that has it first. */
+export const lock = Effect.fnUntraced(function* (path: string): Effect.fn.Return<void, FileSystemError, Scope.Scope> {
   const socket = yield* listenPrivately((waiter) => waiter.resume())
   for (let other = yield* tryLock(path, socket); other !== undefined; other = yield* tryLock(path, socket)) {
-    yield* onWait
     yield* awaitRelease(other)
   }
 })

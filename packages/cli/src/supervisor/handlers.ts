@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises"
 import type { Handlers } from "@drive/process"
 import * as Effect from "effect/Effect"
+import { commandError } from "../errors.ts"
 import type { ClientApi, Closed, HostApi, StartRequest, SupervisorApi } from "../protocol.ts"
 import { answer } from "./answer.ts"
 import type { Host } from "./host.ts"
@@ -64,7 +65,22 @@ export function handlersFor(
       return answer(client.socket, current().ended)
     },
     // The script's last output is on its way through a pipe, and goes first.
-    finished: async () => setImmediate(await (await host()).control.finished(null)),
+    finished: async () => {
+      const running = await host()
+      const cutShort = Effect.andThen(
+        current().supervisor.replacementOf(running),
+        commandError("The instance was stopped or restarted before its script ended."),
+      )
+      return setImmediate(
+        await answer(
+          client.socket,
+          Effect.raceFirst(
+            cutShort,
+            Effect.promise(async () => running.control.finished(null)),
+          ),
+        ),
+      )
+    },
     info: () => current().supervisor.info(),
     send: async (params) => (await hostHandlers()).send(params),
     restartTuis: async () => (await hostHandlers()).restartTuis(null),

@@ -1,4 +1,5 @@
 import { type Instance, openInstance, primaryTui } from "@drive/driver/instance"
+import type { Exports } from "@drive/driver/recording"
 import type { Workspace } from "@drive/driver/workspace"
 import type { JsonObject } from "@drive/opencode"
 import type { Handlers } from "@drive/process"
@@ -18,12 +19,14 @@ export interface Host {
 /** The TUI settings that the flags of `start` ask for. */
 export const tuiConfigOf = ({ theme }: StartRequest): JsonObject => (theme === undefined ? {} : { theme })
 
+/** What became of some recordings, as a client is told it. */
+export const closedOf = ({ recordings, errors }: Exports): Closed => ({
+  recordings,
+  errors: errors.map(({ message }) => message),
+})
+
 /** Ends an instance, and tells what became of its recordings. */
-export const closeInstance = (instance: Instance): Effect.Effect<Closed> =>
-  Effect.match(instance.close, {
-    onSuccess: (recordings) => ({ recordings, errors: [] }),
-    onFailure: ({ message }) => ({ recordings: [], errors: [message] }),
-  })
+export const closeInstance = (instance: Instance): Effect.Effect<Closed> => Effect.map(instance.close, closedOf)
 
 /** How an instance is doing, script aside. */
 export function statusOf({ backend, tuis }: Instance): HostStatus {

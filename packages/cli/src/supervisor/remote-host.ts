@@ -1,24 +1,18 @@
-import { appendFileSync, cpSync, existsSync } from "node:fs"
+import { appendFileSync } from "node:fs"
 import { connect } from "node:net"
 import { join } from "node:path"
+import { setTimeout } from "node:timers/promises"
+import { exportAll, exportTimeline, videoOf } from "@drive/driver/recording"
 import type { Workspace } from "@drive/driver/workspace"
-import type { Layout } from "@drive/opencode"
-import {
-  ConnectionClosed,
-  describeExit,
-  type FileSystemError,
-  Peer,
-  removeInside,
-  spawnOwned,
-  tryFile,
-} from "@drive/process"
+import { ConnectionClosed, describeExit, type FileSystemError, listFolder, Peer, spawnOwned } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { distFile } from "../dist.ts"
 import { commandError } from "../errors.ts"
 import { scriptLog } from "../paths.ts"
-import type { ClientApi, ControlApi, HostApi, HostStatus, StartRequest } from "../protocol.ts"
-import type { Host } from "./host.ts"
+import type { ClientApi, Closed, ControlApi, HostApi, HostStatus, StartRequest } from "../protocol.ts"
+import { closedOf, type Host } from "./host.ts"
+import { resetProject } from "./project-snapshot.ts"
 import type { Client } from "./serve.ts"
 
 /** What a supervisor asks of the child that runs its script. */
@@ -27,22 +21,30 @@ export interface ScriptJob {
   readonly request: StartRequest & { readonly script: string }
 }
 
-/** The child's one message: where it listens now that OpenCode is ready, or why it is not. */
-export type ScriptReply = { readonly socket: string; readonly status: HostStatus } | { readonly error: string }
+/** What the child answers beyond any host. */
+export interface ScriptControlApi extends ControlApi {
+  /** Ends the script, and answers once its finalizers have run. */
+  interrupt(params: null): true
+}
 
-/** Each run of a script starts from the project as it was before the first. */
-const resetProject = Effect.fnUntraced(function* ({
-  project,
-  drive,
-  home,
-}: Layout): Effect.fn.Return<void, FileSystemError> {
-  const original = join(drive, "files-at-start")
-  const copy = (from: string, to: string): Effect.Effect<void, FileSystemError> =>
-    tryFile("copy", from, () => cpSync(from, to, { recursive: true, verbatimSymlinks: true }))
-  if (!existsSync(original)) return yield* copy(project, original)
-  yield* removeInside(home, project)
-  yield* copy(original, project)
-})
+/** The child's one message: where it listens now that OpenCode is ready, or why it is not. */
+export type ScriptReply =
+  | { readonly socket: string; readonly status: HostStatus; readonly keepArtifacts: boolean }
+  | { readonly error: string }
+
+/** How long a script's process may take to answer, and its finalizers to run, before it counts as stuck. */
+const stuckMs = 5000
+
+/** What a call gives, or undefined if the process is stuck. */
+const unlessStuck = <A>(call: Promise<A>): Promise<A | undefined> =>
+  Promise.race([call, setTimeout(stuckMs, undefined, { ref: false })])
+
+/** Exports the timelines that a process which is gone left without a video. */
+const salvage = (media: string): Effect.Effect<Closed, FileSystemError> =>
+  Effect.flatMap(listFolder(media), (files) => {
+    const timelines = files.filter((file) => file.endsWith(".jsonl") && !files.includes(videoOf(file)))
+    return Effect.map(exportAll(timelines.map((file) => exportTimeline(join(media, file)))), closedOf)
+  })
 
 /** Passes one client's calls to the child, over a connection that lasts as long as the client's. */
 function forward(
@@ -65,15 +67,14 @@ function forward(
 
 /** Runs a script in a child, so that each run loads fresh code and a crash spares the supervisor. */
 export const openRemoteHost = Effect.fnUntraced(function* (
-  { layout }: Workspace,
+  { layout, media }: Workspace,
   request: ScriptJob["request"],
   output: ClientApi["output"],
 ): Effect.fn.Return<Host, Error, Scope.Scope> {
   yield* resetProject(layout)
   const job: ScriptJob = { artifacts: layout.home, request }
-  const { child, exit } = yield* spawnOwned([process.execPath, distFile("host/script.js"), JSON.stringify(job)], {
+  const { child, exit, end } = yield* spawnOwned([process.execPath, distFile("host/script.js"), JSON.stringify(job)], {
     stdio: ["ignore", "pipe", "pipe", "ipc"],
-    graceMs: 10_000,
   })
   const log = (text: string): void => appendFileSync(scriptLog(layout), text)
   for (const stream of ["stdout", "stderr"] as const) {
@@ -96,7 +97,7 @@ export const openRemoteHost = Effect.fnUntraced(function* (
     return yield* commandError(first.error)
   }
 
-  const peer = new Peer<ControlApi, object>(connect(first.socket), {})
+  const peer = new Peer<ScriptControlApi, object>(connect(first.socket), {})
   // Nobody waits for a run that --watch or --detach began, so the log is the only place that tells how it ended.
   peer.call("finished", null).then(
     (error) => setImmediate(log, `${error ?? "The script has finished."}\n`),
@@ -107,13 +108,21 @@ export const openRemoteHost = Effect.fnUntraced(function* (
     call.catch(async (cause: unknown) =>
       Promise.reject(cause instanceof ConnectionClosed ? new Error(await crashed()) : cause),
     )
+  const close = async (): Promise<Closed> => {
+    const interrupted = await unlessStuck(peer.call("interrupt", null)).catch(() => undefined)
+    const closed = interrupted && (await peer.call("close", null).catch(() => undefined))
+    return closed ?? Effect.runPromise(Effect.andThen(end, salvage(media)))
+  }
   return {
     serve: (client) => forward(first.socket, client, explained),
     control: {
       status: () =>
-        peer.call("status", null).catch(async () => ({ ...first.status, status: "failed", error: await crashed() })),
+        unlessStuck(peer.call("status", null)).then(
+          (status) => status ?? { ...first.status, status: "running" },
+          async () => ({ ...first.status, status: "failed", error: await crashed() }),
+        ),
       finished: () => peer.call("finished", null).catch(crashed),
-      close: () => peer.call("close", null).catch(() => ({ recordings: [], errors: [] })),
+      close: async () => ({ ...(await close()), kept: first.keepArtifacts ? layout.home : undefined }),
     },
   }
 })

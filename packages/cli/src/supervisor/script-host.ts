@@ -5,9 +5,10 @@ import { type Instance, openInstance } from "@drive/driver/instance"
 import { applyProject } from "@drive/driver/project"
 import { isScript } from "@drive/driver/script"
 import type { Workspace } from "@drive/driver/workspace"
-import { Signal } from "@drive/process"
+import { type Handlers, Signal } from "@drive/process"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import type * as Scope from "effect/Scope"
 import { loadFlows } from "../catalog/scenarios.ts"
@@ -17,6 +18,7 @@ import { loadDefault } from "../programs/load.ts"
 import { onWaitingForEver } from "../programs/never.ts"
 import type { StartRequest } from "../protocol.ts"
 import { closeInstance, type Host, statusOf, tuiConfigOf } from "./host.ts"
+import type { ScriptControlApi } from "./remote-host.ts"
 import { serveInstance } from "./serve.ts"
 
 const loadScript = (path: string): Effect.Effect<Script, unknown> =>
@@ -48,24 +50,43 @@ const launch = Effect.fnUntraced(function* (instance: Instance, script: Script, 
   return { ...capabilities, tuis, tui: null, ui: null } satisfies ManualScriptContext
 })
 
-/** Runs a script's body, plays out its responses, and exports the recordings that it asked for itself. */
-const play = Effect.fnUntraced(function* (instance: Instance, body: () => unknown, exporting: boolean) {
+/** Runs a script's body in a scope of its own, and plays out its responses. */
+const play = Effect.fnUntraced(function* (instance: Instance, body: () => unknown) {
   const effect = body()
   if (!Effect.isEffect(effect))
     return yield* commandError("A script's run must return an Effect. See: opencode-drive check")
-  yield* effect as Effect.Effect<unknown, unknown, Scope.Scope>
+  yield* Effect.scoped(effect as Effect.Effect<unknown, unknown, Scope.Scope>)
   yield* instance.drain
-  if (exporting) for (const { recording } of instance.tuis.recorders) yield* Console.log(yield* recording.finish())
 })
+
+/** Exports the recordings so far, and prints their paths. `stop` tells again of any that fails. */
+const exportRecordings = ({ tuis }: Instance): Effect.Effect<void> =>
+  Effect.forEach(
+    tuis.recorders,
+    ({ recording }) =>
+      Effect.matchEffect(recording.finish(), {
+        onSuccess: (path) => Console.log(path),
+        onFailure: ({ message }) => Console.error(message),
+      }),
+    { discard: true },
+  )
+
+/** A script's host, as the process that runs it sees it. */
+export interface ScriptHost extends Host {
+  readonly control: Handlers<ScriptControlApi>
+  readonly keepArtifacts: boolean
+}
 
 /** Loads a script as it is now, writes its project, launches OpenCode and starts the script. */
 export const openScriptHost = Effect.fnUntraced(function* (
   workspace: Workspace,
   request: StartRequest & { readonly script: string },
-): Effect.fn.Return<Host, unknown, Scope.Scope> {
+): Effect.fn.Return<ScriptHost, unknown, Scope.Scope> {
   const script = yield* request.flow === undefined
     ? loadScript(request.script)
     : flowScript(yield* loadFlows(request.script), request.flow)
+  if (script.opencode?.visible && !request.visible)
+    return yield* commandError("A script cannot make itself visible. Use: opencode-drive start --visible")
   yield* applyProject(workspace.layout, script)
   const instance = yield* openInstance(workspace, script, { program: request.program, tuiConfig: tuiConfigOf(request) })
   const context = yield* launch(instance, script, request)
@@ -76,16 +97,18 @@ export const openScriptHost = Effect.fnUntraced(function* (
     outcome = { error }
     changes.notify()
   }
-  const running = yield* play(instance, () => script.run(context as never), !request.record).pipe(
+  const running = yield* play(instance, () => script.run(context as never)).pipe(
     (played) => instance.backend.guard(onWaitingForEver(played, () => end(null))),
+    // With --record, the video goes on until the instance stops.
+    Effect.onExit((exit) => (request.record || Exit.hasInterrupts(exit) ? Effect.void : exportRecordings(instance))),
     Effect.matchCauseEffect({
       onSuccess: () => Effect.sync(() => end(null)),
       onFailure: (cause) => Effect.map(reportFailure(workspace, instance.screens(), cause), () => end(explain(cause))),
     }),
     Effect.forkScoped,
   )
-  const kept = script.keepArtifacts ? workspace.layout.home : undefined
   return {
+    keepArtifacts: script.keepArtifacts === true,
     serve: serveInstance(instance),
     control: {
       status: () => {
@@ -94,10 +117,8 @@ export const openScriptHost = Effect.fnUntraced(function* (
         return outcome.error === null ? status : { ...status, status: "failed", error: outcome.error }
       },
       finished: () => Effect.runPromise(changes.until(() => outcome)).then(({ error }) => error),
-      close: async () => ({
-        ...(await Effect.runPromise(Effect.andThen(Fiber.interrupt(running), closeInstance(instance)))),
-        kept,
-      }),
+      interrupt: () => Effect.runPromise(Effect.as(Fiber.interrupt(running), true as const)),
+      close: () => Effect.runPromise(closeInstance(instance)),
     },
   }
 })

@@ -3,9 +3,9 @@ import { workspaceAt } from "@drive/driver/workspace"
 import { listenPrivately, Peer } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { explain } from "../programs/explain.ts"
-import type { ClientApi, ControlApi, HostApi } from "../protocol.ts"
+import type { ClientApi, HostApi } from "../protocol.ts"
 import { runMain } from "../run-main.ts"
-import type { ScriptJob, ScriptReply } from "./remote-host.ts"
+import type { ScriptControlApi, ScriptJob, ScriptReply } from "./remote-host.ts"
 import { openScriptHost } from "./script-host.ts"
 
 const reply = (message: ScriptReply): void => void process.send?.(message)
@@ -15,9 +15,16 @@ const main = Effect.gen(function* () {
   const host = yield* openScriptHost(workspaceAt(artifacts), request)
   const socket = yield* listenPrivately(
     (connection) =>
-      new Peer<ClientApi, HostApi & ControlApi>(connection, (client) => ({ ...host.serve(client), ...host.control })),
+      new Peer<ClientApi, HostApi & ScriptControlApi>(connection, (client) => ({
+        ...host.serve(client),
+        ...host.control,
+      })),
   )
-  reply({ socket, status: yield* Effect.promise(async () => host.control.status(null)) })
+  reply({
+    socket,
+    keepArtifacts: host.keepArtifacts,
+    status: yield* Effect.promise(async () => host.control.status(null)),
+  })
   return yield* Effect.never
 })
 

@@ -10,6 +10,7 @@ import { claimName, readRecord, removeRecord, writeRecord } from "../registry.ts
 import { describeCause } from "../run-main.ts"
 import { Journal } from "../record/journal.ts"
 import { type Host, openPlainHost } from "./host.ts"
+import { restoreProject } from "./project-snapshot.ts"
 import { openRemoteHost } from "./remote-host.ts"
 import { watchSources } from "./watch.ts"
 
@@ -89,10 +90,24 @@ export class Supervisor {
       if (this.request.watch) yield* watchSources(this.request, () => this.ask("restart"))
       while (this.order !== "stop") yield* Effect.scoped(this.runOnce(workspace))
       // What the user prepared is theirs until an instance has run in it.
-      if (prepared && !this.hasStarted) yield* writeRecord(name, record)
-      else if (this.closed.kept === undefined) yield* Effect.andThen(removeArtifacts(artifacts), removeRecord(name))
+      if (prepared && !this.hasStarted)
+        yield* Effect.andThen(restoreProject(workspace.layout), writeRecord(name, record))
+      else if (this.closed.kept === undefined) {
+        const left = ({ message }: Error): void => this.note({ recordings: [], errors: [message] })
+        yield* Effect.catch(Effect.andThen(removeArtifacts(artifacts), removeRecord(name)), (error) =>
+          Effect.sync(() => left(error)),
+        )
+      }
       return this.phase.status === "failed" && !this.hasStarted ? yield* commandError(this.phase.error) : this.closed
     }).pipe(Effect.scoped)
+  }
+
+  private note({ recordings, errors, kept }: Closed): void {
+    this.closed = {
+      recordings: [...this.closed.recordings, ...recordings],
+      errors: [...this.closed.errors, ...errors],
+      kept,
+    }
   }
 
   private enter(phase: Phase): void {
@@ -126,12 +141,7 @@ export class Supervisor {
       const { phase } = this
       if (phase.status !== "up") return
       this.enter({ status: order === "stop" ? "stopping" : "starting" })
-      const { recordings, errors, kept } = yield* Effect.promise(async () => phase.host.control.close(null))
-      this.closed = {
-        recordings: [...this.closed.recordings, ...recordings],
-        errors: [...this.closed.errors, ...errors],
-        kept,
-      }
+      this.note(yield* Effect.promise(async () => phase.host.control.close(null)))
     })
   }
 }

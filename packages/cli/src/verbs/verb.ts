@@ -1,6 +1,7 @@
 import { statSync } from "node:fs"
 import { resolve } from "node:path"
 import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings"
+import { tryFile } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { type CommandError, usageError } from "../errors.ts"
 
@@ -23,8 +24,9 @@ export function numberArgument(text: string): number {
 
 /** The absolute path of a file that the user named. */
 export const existingFile = (path: string): Effect.Effect<string, CommandError> =>
-  Effect.suspend(() =>
-    statSync(path, { throwIfNoEntry: false })?.isFile()
-      ? Effect.succeed(resolve(path))
-      : usageError(`There is no file ${resolve(path)}.`),
+  tryFile("read", path, () => statSync(path, { throwIfNoEntry: false })).pipe(
+    Effect.mapError(({ message }) => usageError(message)),
+    Effect.flatMap((found) =>
+      found?.isFile() ? Effect.succeed(resolve(path)) : usageError(`There is no file ${resolve(path)}.`),
+    ),
   )

@@ -8,6 +8,7 @@ import {
   type InputError,
   type Mouse,
   plainText,
+  textLimits,
 } from "@drive/terminal"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
@@ -54,7 +55,9 @@ export function makeActions(channel: Channel): UiActions {
 
   const type = Effect.fnUntraced(function* (given: string, ...after: ReadonlyArray<Input>) {
     const text = yield* Effect.fromResult(plainText(given))
-    if (text.length <= longestAllKeys || !channel.can("ui.insert")) return yield* send(encodeTyping(text), ...after)
+    const noEditor = text.length > textLimits.keys && !(yield* state).focused.editor
+    if (text.length <= longestAllKeys || noEditor || !channel.can("ui.insert"))
+      return yield* send(encodeTyping(text), ...after)
     const [first = ""] = text
     const last = /\S{0,15}.$/su.exec(text.slice(-longestAllKeys + 2))?.[0] ?? ""
     const middle = text.slice(first.length, -last.length)
