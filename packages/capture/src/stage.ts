@@ -22,7 +22,6 @@ export function flowOptions(flow: Flow, themes: ReadonlyArray<Theme>): OpenCodeD
     tui: { viewport: flow.viewport ?? flowViewport },
     opencode: {
       env: {
-        [pluginEnv.noKeepAlive]: "1",
         ...flow.env,
         ...(flow.holdTimers !== false && { [pluginEnv.holdTimers]: "1" }),
       },

@@ -146,6 +146,6 @@ test("help and completion offer every command", async () => {
       { encoding: "utf8" },
     ).trim()
   const script = await ok(["completions", "bash"])
-  expect(complete("sta")).toBe("start")
+  expect(complete("star")).toBe("start")
   expect(complete("send", "--command.llm.q")).toBe("--command.llm.queue")
 })

@@ -14,7 +14,6 @@ export const pluginEnv = {
   version: "OPENCODE_DRIVE_VERSION",
   shellCall: "OPENCODE_DRIVE_SHELL_CALL",
   holdTimers: "OPENCODE_DRIVE_HOLD_TIMERS",
-  noKeepAlive: "OPENCODE_DRIVE_NO_KEEP_ALIVE",
 } as const
 
 /** The header in which the server half says what a model request is for. */

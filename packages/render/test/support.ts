@@ -1,12 +1,12 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import { which } from "@drive/process"
 import { Emulator } from "@drive/terminal/emulator"
 import * as Effect from "effect/Effect"
-import { chromium } from "playwright-core"
+
 import sharp from "sharp"
 import { onTestFinished } from "vitest"
+import { launchChromium } from "../../../test/support/chromium.ts"
 import { renderPng } from "../src/index.ts"
 
 export const run = Effect.runPromise
@@ -54,7 +54,7 @@ export function distance(a, b) {
 }
 
 export async function openPage() {
-  const browser = await chromium.launch({ executablePath: which("chromium") })
+  const browser = await launchChromium()
   onTestFinished(() => browser.close())
   return browser.newPage()
 }

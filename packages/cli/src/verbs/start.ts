@@ -93,7 +93,7 @@ const requestOf = Effect.fnUntraced(function* (options: StartOptions): Effect.fn
   return { name, program, viewport, theme, record, visible, script, flow, watch, recordScript, owned }
 })
 
-const ownVariable = /^(PATH|HOME|TMPDIR|XDG_(STATE|CACHE)_HOME|OPENCODE_DRIVE_\w+)$/
+const ownVariable = /^(PATH|HOME|TMPDIR|NODE_OPTIONS|XDG_(STATE|CACHE)_HOME|OPENCODE_DRIVE_\w+)$/
 
 /** A supervisor lives long, so it keeps no secret of its caller's unless it is to run the caller's own code. */
 const supervisorEnv = ({ script }: StartRequest): NodeJS.ProcessEnv =>

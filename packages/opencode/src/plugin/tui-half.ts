@@ -45,13 +45,12 @@ async function until(holds: () => boolean): Promise<void> {
 /** Keeps the TUI's requests that have no answer yet. */
 function trackRequests(): { readonly open: Set<Parameters<typeof fetch>>; readonly stop: () => void } {
   const { fetch } = globalThis
-  // The server drops an idle connection after five seconds. On a busy machine, that can cross with the next request.
-  const pooling = process.env[pluginEnv.noKeepAlive] ? { keepalive: false } : {}
   const open = new Set<Parameters<typeof fetch>>()
   globalThis.fetch = Object.assign((...args: Parameters<typeof fetch>) => {
     open.add(args)
     const [request, init] = args
-    return fetch(request, { ...init, ...pooling }).finally(() => open.delete(args))
+    // The server drops an idle connection after five seconds. On a busy machine, that can cross with the next request.
+    return fetch(request, { ...init, keepalive: false }).finally(() => open.delete(args))
   }, fetch)
   return { open, stop: () => (globalThis.fetch = fetch) }
 }
