@@ -62,7 +62,7 @@ const wakeTimes = Effect.gen(function* () {
     Array.from({ length: 41 }, (_, n) => `<${n}>`),
     Effect.fnUntraced(function* (word) {
       const woken = yield* Effect.forkChild(Effect.map(ui.waitFor(word), () => performance.now() - arrived))
-      yield* ui.type(word)
+      yield* ui.type(`${word} `)
       return yield* Fiber.join(woken)
     }),
   )

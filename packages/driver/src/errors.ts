@@ -1,9 +1,8 @@
-import type { Frame } from "@drive/frame"
 import type { LlmError } from "@drive/llm"
 import type { ConfigError, OpenCodeError, UiElement, UiNode } from "@drive/opencode"
 import type { FileSystemError, ProcessError } from "@drive/process"
 import type { RenderError } from "@drive/render"
-import type { InputError, TerminalExitedError } from "@drive/terminal"
+import { hideFrame, type InputError, type TerminalExitedError, type WithFrame } from "@drive/terminal"
 import * as Data from "effect/Data"
 
 export { LlmError } from "@drive/llm"
@@ -13,16 +12,20 @@ export { RenderError } from "@drive/render"
 export { InputError, TerminalExitedError } from "@drive/terminal"
 
 /** What a wait was for did not come. `frame` is the screen at the deadline. */
-export class UiWaitTimeoutError extends Data.TaggedError("UiWaitTimeoutError")<{
-  readonly message: string
-  readonly frame: Frame
-}> {}
+export class UiWaitTimeoutError extends Data.TaggedError("UiWaitTimeoutError")<WithFrame> {
+  constructor(fields: WithFrame) {
+    super(fields)
+    hideFrame(this)
+  }
+}
 
 /** The TUI did not start, take input or answer in time. */
-export class UiTimeoutError extends Data.TaggedError("UiTimeoutError")<{
-  readonly message: string
-  readonly frame: Frame
-}> {}
+export class UiTimeoutError extends Data.TaggedError("UiTimeoutError")<WithFrame> {
+  constructor(fields: WithFrame) {
+    super(fields)
+    hideFrame(this)
+  }
+}
 
 /** More than one element, or more than one place with some text, fits a query. */
 export class UiElementAmbiguousError extends Data.TaggedError("UiElementAmbiguousError")<{

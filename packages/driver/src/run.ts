@@ -71,6 +71,11 @@ export const openRun = Effect.fnUntraced(function* <E, R>(
       backend.fail(new LifecycleError({ message: "The run was stopped by prune --force." })),
     ),
   )
+  // A TUI takes a while to put its terminal back and flush its log, which nobody will read after a run that passed.
+  const killTuis = Effect.suspend(() =>
+    Effect.forEach(retained ? [] : [...instance.tuis.open.values()], ({ channel }) => channel.terminal.kill),
+  )
+  const closeQuickly = Effect.zipWith(killTuis, instance.close, (_, exports) => exports, { concurrent: true })
   const report = (recordings: ReadonlyArray<string>): RunReport => ({
     artifacts: artifacts as AbsolutePath,
     retained,
@@ -81,7 +86,7 @@ export const openRun = Effect.fnUntraced(function* <E, R>(
     instance,
     options,
     yield* Effect.cached(
-      Effect.flatMap(Effect.andThen(instance.drain, instance.close), ({ recordings, errors: [error] }) =>
+      Effect.flatMap(Effect.andThen(instance.drain, closeQuickly), ({ recordings, errors: [error] }) =>
         error === undefined ? Effect.succeed(report(recordings)) : Effect.fail(error),
       ),
     ),

@@ -19,6 +19,8 @@ export interface Group {
   readonly exit: Effect.Effect<ExitStatus>
   /** Ends the group and waits for that. */
   readonly end: Effect.Effect<ExitStatus>
+  /** As `end`, with no time to tidy up. */
+  readonly kill: Effect.Effect<ExitStatus>
 }
 
 /** How long a group has, by default, to act on SIGTERM before it gets SIGKILL. */
@@ -59,7 +61,7 @@ export function adoptGroup(
     })
   const kill = endWith("SIGKILL")
   const politely = Effect.timeoutOrElse(endWith("SIGTERM"), { duration: graceMs, orElse: () => kill })
-  return { exit, end: graceMs === 0 ? kill : politely }
+  return { exit, kill, end: graceMs === 0 ? kill : politely }
 }
 
 /** Acquires something that holds a group, and ends the group with the scope. */

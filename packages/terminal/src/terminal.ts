@@ -7,12 +7,24 @@ import { Emulator } from "./emulator.ts"
 import { type PtyOptions, spawnPty } from "./pty.ts"
 import type { TimelineWriter } from "./timeline-writer.ts"
 
-/** The program in a terminal has ended. */
-export class TerminalExitedError extends Data.TaggedError("TerminalExitedError")<{
+/** The members of an error that carries a screen. */
+export interface WithFrame {
   readonly message: string
-  readonly status: ExitStatus
   readonly frame: Frame
-}> {}
+}
+
+/** Keeps an error's frame out of logs, where it would be thousands of lines. */
+export const hideFrame = (error: WithFrame): void => void Object.defineProperty(error, "frame", { enumerable: false })
+
+/** The program in a terminal has ended. */
+export class TerminalExitedError extends Data.TaggedError("TerminalExitedError")<
+  WithFrame & { readonly status: ExitStatus }
+> {
+  constructor(fields: WithFrame & { readonly status: ExitStatus }) {
+    super(fields)
+    hideFrame(this)
+  }
+}
 
 /** How to open a terminal. */
 export interface TerminalOptions extends PtyOptions {
@@ -37,6 +49,8 @@ export interface Terminal {
   /** Fails when the program ends. */
   readonly ended: Effect.Effect<never, TerminalExitedError>
   readonly exit: Effect.Effect<ExitStatus>
+  /** Ends the program with no time to tidy up. */
+  readonly kill: Effect.Effect<ExitStatus>
 }
 
 /** Starts a program in a terminal of its own, for as long as the scope lasts. */
@@ -78,6 +92,7 @@ export const openTerminal = Effect.fnUntraced(function* (
     alive,
     ended: until<never>(() => undefined),
     exit: pty.exit,
+    kill: pty.kill,
     write: (data) => Effect.map(alive, () => pty.write(data)),
     resize: (viewport) =>
       Effect.map(alive, () => {

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
-import { complete, removeInside, tryFile, writeAtomic } from "@drive/process"
+import { complete, type Completed, readText, removeInside, tryFile, writeAtomic } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { distFile } from "../dist.ts"
 import { commandError } from "../errors.ts"
@@ -25,7 +25,7 @@ const compiler = (): string =>
   )
 
 /** A program is checked against the Effect and the Drive that it will run on, whatever is installed beside it. */
-const config = (): object => ({
+const config = (standIns: Readonly<Record<string, ReadonlyArray<string>>>): object => ({
   files: ["contract.ts"],
   compilerOptions: {
     target: "es2023",
@@ -39,6 +39,7 @@ const config = (): object => ({
     types: ["node"],
     typeRoots: [dirname(folderOf("@types/node"))],
     paths: {
+      ...standIns,
       effect: [distFile("host/effect-types/index.d.ts")],
       "effect/*": ["*.d.ts", "*/index.d.ts"].map((file) => distFile(`host/effect-types/${file}`)),
       "opencode-drive": [distFile("types/src/index.d.ts")],
@@ -52,6 +53,15 @@ import type { Script } from "opencode-drive"
 import exported from ${JSON.stringify(path)}
 export const checked: Effect<unknown, unknown, never>${wanted === "program" ? "" : " | Script"} = exported
 `
+
+/**
+ * OpenCode's clients are half of all that the compiler reads. With a type that allows nothing in their place, a module
+ * that passes would also pass with the real ones.
+ */
+const opaqueClients = {
+  paths: { "@opencode/client/effect": ["./clients.d.ts"], "@opencode-ai/sdk/client": ["./clients.d.ts"] },
+  source: "export declare class OpenCodeClient { private v2 }\nexport declare class OpencodeClient { private v1 }\n",
+}
 
 const promiseGuidance = `Drive has no Promise API: setup, run, handlers and every operation are Effects.
   Instead of   run: async ({ ui }) => { await ui.submit("Hi") }
@@ -77,16 +87,25 @@ function report(path: string, wanted: Wanted, printed: string): string {
   return [...shown, ...(promiseStyle ? ["", promiseGuidance] : [])].join("\n")
 }
 
+/** The compiler is written in Go, and would spend half of so short a run on collecting garbage. */
+const compilerEnv = { GOGC: "off", GOMEMLIMIT: "1GiB" }
+
+const compile = (folder: string, tsconfig: object): Effect.Effect<Completed, Error> =>
+  Effect.andThen(
+    writeAtomic(join(folder, "tsconfig.json"), JSON.stringify(tsconfig)),
+    complete([compiler(), "--project", folder, "--pretty", "false"], { env: compilerEnv }),
+  )
+
 /** Type-checks a module and all that it imports, without running any of it. */
 export const typeCheck = (path: string, wanted: Wanted): Effect.Effect<void, Error> =>
   Effect.acquireUseRelease(
     tryFile("create a folder in", tmpdir(), () => mkdtempSync(join(tmpdir(), "opencode-drive-"))),
     Effect.fnUntraced(function* (folder) {
-      yield* writeAtomic(join(folder, "tsconfig.json"), JSON.stringify(config()))
       yield* writeAtomic(join(folder, "contract.ts"), contract(path, wanted))
-      // The compiler is written in Go, and would spend half of so short a run on collecting garbage.
-      const env = { GOGC: "off", GOMEMLIMIT: "1GiB" }
-      const { code, stdout, stderr } = yield* complete([compiler(), "--project", folder, "--pretty", "false"], { env })
+      yield* writeAtomic(join(folder, "clients.d.ts"), opaqueClients.source)
+      const callsClient = /\bopencode\s*\.\w+[.(]/.test(yield* readText(path))
+      if (!callsClient && (yield* compile(folder, config(opaqueClients.paths))).code === 0) return
+      const { code, stdout, stderr } = yield* compile(folder, config({}))
       if (code !== 0) yield* commandError(report(path, wanted, stdout + stderr))
     }),
     (folder) => Effect.ignore(removeInside(tmpdir(), folder)),

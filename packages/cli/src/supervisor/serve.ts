@@ -10,9 +10,16 @@ import * as Semaphore from "effect/Semaphore"
 import type { AttachRequest, ClientApi, HostApi, Printed } from "../protocol.ts"
 import type { Chapter } from "../record/chapter.ts"
 import { printOutcomes, runSteps } from "../table/batch.ts"
-import { parseBatch } from "../table/parse.ts"
+import type * as Parser from "../table/parse.ts"
 import { answer } from "./answer.ts"
 import { tuiRelauncher } from "./relaunch.ts"
+
+/** The table's schemas are a third of the supervisor's code, and `start` should not wait for them. */
+const parseBatch = (args: ReadonlyArray<string>, cwd: string): ReturnType<typeof Parser.parseBatch> =>
+  Effect.flatMap(
+    Effect.promise(() => import("../table/parse.ts")),
+    (parser) => parser.parseBatch(args, cwd),
+  )
 
 /** The far end of a connection, as its server sees it. */
 export type Client = Pick<Peer<ClientApi, object>, "socket" | "call" | "notify">
