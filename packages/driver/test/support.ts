@@ -13,6 +13,7 @@ export const drive = (options, body) =>
 export async function failure(options, body = function* () {}) {
   const said = []
   const error = await OpenCodeDriver.use(options, (driver) => Effect.gen(() => body(driver))).pipe(
+    Effect.andThen(Effect.die(new Error("The program should have failed."))),
     Effect.flip,
     Effect.provideService(Console, { ...console, error: (text) => said.push(text) }),
     Effect.runPromise,

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto"
-import { mkdtempSync, statSync } from "node:fs"
-import { tmpdir } from "node:os"
+import { statSync } from "node:fs"
 import { join } from "node:path"
 import {
   type Command,
@@ -9,7 +8,7 @@ import {
   type FileSystemError,
   type ProcessError,
   readTextIfPresent,
-  removeInside,
+  temporaryFolder,
   tryFile,
   writeAtomic,
 } from "@drive/process"
@@ -25,15 +24,13 @@ const smallestBinary = 10 << 20
 const probeSeconds = 60
 
 const ask = (command: Command, env: NodeJS.ProcessEnv): Effect.Effect<string, ProbeError> =>
-  Effect.acquireUseRelease(
-    tryFile("create a folder in", tmpdir(), () => mkdtempSync(join(tmpdir(), "opencode-drive-"))),
-    (home) =>
-      complete([...command, "--version"], {
-        cwd: home,
-        env: { PATH: process.env.PATH, ...env, HOME: home, TMPDIR: home },
-      }),
-    (home) => Effect.ignore(removeInside(tmpdir(), home)),
+  Effect.flatMap(temporaryFolder(), (home) =>
+    complete([...command, "--version"], {
+      cwd: home,
+      env: { PATH: process.env.PATH, ...env, HOME: home, TMPDIR: home },
+    }),
   ).pipe(
+    Effect.scoped,
     Effect.timeoutOrElse({
       duration: probeSeconds * 1000,
       orElse: () =>

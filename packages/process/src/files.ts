@@ -1,6 +1,8 @@
 import * as fs from "node:fs"
+import { tmpdir } from "node:os"
 import { dirname, isAbsolute, join, relative, sep } from "node:path"
 import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 import { codeOf, FileSystemError, messageOf } from "./errors.ts"
 import { uniqueId } from "./unique-id.ts"
 
@@ -76,3 +78,10 @@ export const removeInside = (root: string, path: string): Effect.Effect<void, Fi
       remove()
     }
   })
+
+/** A private folder in the temporary directory, or in `parent`, for as long as the scope lasts. */
+export const temporaryFolder = (parent: string = tmpdir()): Effect.Effect<string, FileSystemError, Scope.Scope> =>
+  Effect.acquireRelease(
+    tryFile("create a folder in", parent, () => fs.mkdtempSync(join(parent, "opencode-drive-"))),
+    (folder) => Effect.ignore(removeInside(parent, folder)),
+  )

@@ -1,9 +1,9 @@
-import { mkdtempSync, readFileSync } from "node:fs"
+import { readFileSync } from "node:fs"
 import { createRequire } from "node:module"
-import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
-import { complete, type Completed, readText, removeInside, tryFile, writeAtomic } from "@drive/process"
+import { complete, type Completed, readText, temporaryFolder, writeAtomic } from "@drive/process"
 import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 import { distFile } from "../dist.ts"
 import { commandError } from "../errors.ts"
 
@@ -97,16 +97,15 @@ const compile = (folder: string, tsconfig: object): Effect.Effect<Completed, Err
   )
 
 /** Type-checks a module and all that it imports, without running any of it. */
-export const typeCheck = (path: string, wanted: Wanted): Effect.Effect<void, Error> =>
-  Effect.acquireUseRelease(
-    tryFile("create a folder in", tmpdir(), () => mkdtempSync(join(tmpdir(), "opencode-drive-"))),
-    Effect.fnUntraced(function* (folder) {
-      yield* writeAtomic(join(folder, "contract.ts"), contract(path, wanted))
-      yield* writeAtomic(join(folder, "clients.d.ts"), opaqueClients.source)
-      const callsClient = /\bopencode\s*\.\w+[.(]/.test(yield* readText(path))
-      if (!callsClient && (yield* compile(folder, config(opaqueClients.paths))).code === 0) return
-      const { code, stdout, stderr } = yield* compile(folder, config({}))
-      if (code !== 0) yield* commandError(report(path, wanted, stdout + stderr))
-    }),
-    (folder) => Effect.ignore(removeInside(tmpdir(), folder)),
-  )
+export const typeCheck = Effect.fnUntraced(function* (
+  path: string,
+  wanted: Wanted,
+): Effect.fn.Return<void, Error, Scope.Scope> {
+  const folder = yield* temporaryFolder()
+  yield* writeAtomic(join(folder, "contract.ts"), contract(path, wanted))
+  yield* writeAtomic(join(folder, "clients.d.ts"), opaqueClients.source)
+  const callsClient = /\bopencode\s*\.\w+[.(]/.test(yield* readText(path))
+  if (!callsClient && (yield* compile(folder, config(opaqueClients.paths))).code === 0) return
+  const { code, stdout, stderr } = yield* compile(folder, config({}))
+  if (code !== 0) yield* commandError(report(path, wanted, stdout + stderr))
+}, Effect.scoped)

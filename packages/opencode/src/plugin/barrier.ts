@@ -6,7 +6,8 @@ import type { Renderer } from "./renderer.ts"
 /** A renderer that animates is never idle. By the start of its third frame, two whole ones have shown the input. */
 const framesAfterInput = 3
 
-function drawn(renderer: Renderer): Promise<void> {
+/** Waits until what has changed so far is on the screen. Only then do widgets hold their new text. */
+export function drawn(renderer: Renderer): Promise<void> {
   return new Promise((resolve) => {
     let frames = 0
     const done = (): void => {

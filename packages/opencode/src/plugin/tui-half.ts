@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises"
 import { pluginEnv, protocolVersion, type TuiApi } from "../protocol.ts"
-import { echoBarriers } from "./barrier.ts"
+import { drawn, echoBarriers } from "./barrier.ts"
 import { holdTimers } from "./hold-timers.ts"
 import { dial } from "./link.ts"
 import { boxOf, readSnapshot, readState, type Renderer, shownWidgets, type Widget } from "./renderer.ts"
@@ -62,16 +62,19 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
   const shown = (): Array<Widget> => shownWidgets(renderer.root)
   const find = (target: number): Widget | undefined => shown().find(({ num }) => num === target)
   const complaints = (): Array<string> => complaintsAmong(shown())
+  // Read at once, since a toast can be gone by the time that a slow server has loaded.
+  const bootComplaints = until(() => renderer.currentFocusedEditor !== null)
+    .then(() => drawn(renderer))
+    .then(complaints)
   // The notice of a slow boot goes by a long timer, so it must be gone before those are held.
-  const booted = (): boolean =>
-    renderer.currentFocusedEditor !== null && !shown().some(({ plainText = "" }) => bootNotice.test(plainText))
-  const held = process.env[pluginEnv.holdTimers] ? until(booted).then(holdTimers) : undefined
+  const noticeGone = (): Promise<void> => until(() => !shown().some(({ plainText = "" }) => bootNotice.test(plainText)))
+  const held = process.env[pluginEnv.holdTimers] ? bootComplaints.then(noticeGone).then(holdTimers) : undefined
   let markedTheme: unknown
   const drive = dial<TuiApi>({
     ready: async ({ model }) => {
       await until(() => renderer.currentFocusedEditor !== null && (!model || host.hasModel()))
       await held
-      return [...complaints(), ...(host.complaints?.() ?? [])]
+      return [...new Set([...(await bootComplaints), ...complaints(), ...(host.complaints?.() ?? [])])]
     },
     markTheme: () => void (markedTheme = host.theme?.()),
     themeChanged: () => until(() => host.theme?.() !== markedTheme),
