@@ -1,5 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
-import { tmpdir } from "node:os"
+import { writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { cellSize, defaultViewport, type Frame, hexColor } from "@drive/frame"
 import { output } from "@drive/process"
@@ -7,6 +6,7 @@ import { exportRecording, renderPng, requireFfmpeg } from "@drive/render"
 import { assetPath } from "@drive/render/assets"
 import { Emulator } from "@drive/terminal/emulator"
 import * as Effect from "effect/Effect"
+import { scratch, show, showRatio, sideBySide } from "./harness.ts"
 import { peakMegabytes } from "./support/memory.ts"
 
 const words = "the quick brown fox jumps over a lazy dog while const frame = await render(session, model)".split(" ")
@@ -81,42 +81,40 @@ async function canvasPainter(): Promise<(frame: Frame) => Promise<Buffer>> {
 }
 
 async function cpuMsEach(frames: ReadonlyArray<Frame>, draw: (frame: Frame) => Promise<unknown>): Promise<number> {
-  for (const frame of frames) await draw(frame)
   const before = process.cpuUsage()
   for (const frame of frames) await draw(frame)
   const { user, system } = process.cpuUsage(before)
   return (user + system) / 1000 / frames.length
 }
 
-function report(name: string, value: number, unit: string, limit?: number): void {
-  const verdict = limit === undefined ? "" : `  ${value <= limit ? "within" : "OVER"} ${limit}`
-  console.log(`${name.padEnd(44)}${value.toFixed(2).padStart(8)} ${unit.padEnd(3)}${verdict}`)
-}
-
 async function benchStills(): Promise<void> {
   const plain = await canvasPainter()
   for (const [name, updates] of Object.entries({ "half a screen": 120, "a full screen": 240 })) {
     const frames = distinctFrames(updates)
-    const ours = await cpuMsEach(frames, (frame) => Effect.runPromise(renderPng(frame)))
-    report(`PNG of ${name}, CPU`, ours, "ms", 8)
-    report("  against plain canvas text", ours / (await cpuMsEach(frames, plain)), "x", 0.33)
+    const { ours, canvas } = await sideBySide(3, {
+      ours: () => cpuMsEach(frames, (frame) => Effect.runPromise(renderPng(frame))),
+      canvas: () => cpuMsEach(frames, plain),
+    })
+    show(`PNG of ${name}, CPU`, ours, "ms", { atMost: 8 })
+    showRatio("of plain canvas text", ours / canvas, { atMost: 0.33 })
   }
 }
 
-async function benchVideo(folder: string): Promise<void> {
+async function benchVideo(): Promise<void> {
   const run = async (activeSeconds: number, seconds: number): Promise<Export> => {
-    const timeline = join(folder, `${seconds}.jsonl`)
+    const timeline = join(scratch, `${seconds}.jsonl`)
     writeTimeline(timeline, activeSeconds, seconds)
     const self = [process.execPath, ...process.execArgv, import.meta.filename, "--export", timeline] as const
     return JSON.parse(await Effect.runPromise(output(self))) as Export
   }
   const short = await run(30, 30)
-  report("MP4 of 30 s of streaming", short.seconds, "s", 3)
-  report("  peak memory, with ffmpeg", short.megabytes, "MB", 250)
+  show("MP4 of 30 s of streaming", short.seconds, "s", { atMost: 3 })
+  show("its peak memory, with ffmpeg", short.megabytes, "MB", { atMost: 250 })
   const long = await run(300, 300)
-  report("MP4 of 300 s, against 30 s", long.seconds / short.seconds, "x", 11)
-  report("  peak memory, against 30 s", long.megabytes / short.megabytes, "x")
-  report("MP4 of an idle hour", (await run(1, 3600)).seconds, "s")
+  show("MP4 of 300 s", long.seconds, "s")
+  showRatio("of 30 s", long.seconds / short.seconds, { atMost: 11 })
+  showRatio("of its peak memory", long.megabytes / short.megabytes)
+  show("MP4 of an idle hour", (await run(1, 3600)).seconds, "s")
 }
 
 if (process.argv[2] === "--export") {
@@ -124,6 +122,5 @@ if (process.argv[2] === "--export") {
 } else {
   await Effect.runPromise(requireFfmpeg)
   await benchStills()
-  const folder = mkdtempSync(join(tmpdir(), "drive-bench-"))
-  await benchVideo(folder).finally(() => rmSync(folder, { recursive: true }))
+  await benchVideo()
 }

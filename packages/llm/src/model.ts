@@ -1,4 +1,4 @@
-import type { ServerResponse } from "node:http"
+import { awaitClosed } from "@drive/process/closed"
 import { uniqueId } from "@drive/process/unique-id"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
@@ -9,7 +9,8 @@ import type { LlmError } from "./errors.ts"
 import { type Arrival, listen } from "./listen.ts"
 import { makePlayer, type Player } from "./player.ts"
 import { refuse, streamedReply, wholeReply } from "./reply.ts"
-import { type LlmRequest, RequestLog, standingOf } from "./request.ts"
+import { RequestLog } from "./request-log.ts"
+import { type LlmRequest, standingOf } from "./request.ts"
 import { blame, defaultTitle, fallenBack, type Prompt, type Script, served, titled } from "./scripts.ts"
 import type { LlmController, Model, ModelOptions } from "./types.ts"
 
@@ -39,12 +40,6 @@ function record({ options, log }: State, { headers, body, dialect, bytes }: Arri
   return { request, toolRounds }
 }
 
-const closed = (response: ServerResponse): Effect.Effect<void> =>
-  Effect.callback((resume) => {
-    if (response.closed) resume(Effect.void)
-    else response.once("close", () => resume(Effect.void))
-  })
-
 function answer(state: State, arrival: Arrival): Effect.Effect<void> {
   const { dispatcher } = state
   const { body, dialect, response } = arrival
@@ -73,7 +68,7 @@ function answer(state: State, arrival: Arrival): Effect.Effect<void> {
   return blame("Reading a model request", () => Effect.succeed(record(state, arrival))).pipe(
     Effect.flatMap(respond),
     Effect.catch((error) => report(error, (failure) => refuse(response, dialect, failure))),
-    Effect.raceFirst(closed(response)),
+    Effect.raceFirst(awaitClosed(response)),
   )
 }
 

@@ -67,25 +67,3 @@ export function standingOf(
     toolRounds: messages.slice(user + 1).filter(({ role }) => role === "assistant").length,
   }
 }
-
-const mostRequests = 1000
-const mostBytes = 64 << 20
-
-/** The latest requests: at most 1,000, with at most 64 MB of bodies. */
-export class RequestLog {
-  private readonly entries: Array<{ readonly request: LlmRequest; readonly bytes: number }> = []
-  private bytes = 0
-  /** How many requests there have been. */
-  count = 0
-
-  add(request: LlmRequest, bytes: number): void {
-    this.count++
-    this.entries.push({ request, bytes })
-    this.bytes += bytes
-    while (this.entries.length > mostRequests || this.bytes > mostBytes) this.bytes -= this.entries.shift()?.bytes ?? 0
-  }
-
-  list(): ReadonlyArray<LlmRequest> {
-    return this.entries.map(({ request }) => request)
-  }
-}

@@ -168,6 +168,17 @@ test("old requests are dropped once their bodies pass the bound", async () => {
   expect((await run(llm.requests())).map(({ index }) => index)).toEqual([1, 2])
 })
 
+test("what a request repeats is kept once, and every body reads as it was sent", async () => {
+  const { llm, post } = await start({ fallback: () => [] })
+  const tools = [{ type: "function", function: { name: "read" } }]
+  const sent = [[user("a")], [user("a"), user("b")], [user("c")]].map((messages) => ({ messages, stream: true, tools }))
+  for (const body of sent) await (await post(body)).text()
+  const bodies = (await run(llm.requests())).map(({ body }) => body)
+  expect(bodies).toEqual(sent)
+  expect(bodies[1].messages[0]).toBe(bodies[0].messages[0])
+  expect(bodies[2].tools[0]).toBe(bodies[0].tools[0])
+})
+
 test("stopping the model ends its clients and its waits", async () => {
   const { llm, ask, stop } = await start()
   await run(llm.queue(Llm.gate("g")))

@@ -1,3 +1,4 @@
+export * from "./closed.ts"
 export * from "./errors.ts"
 export * from "./files.ts"
 export * from "./group.ts"

@@ -2,10 +2,11 @@ import * as fs from "node:fs"
 import { dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { awaitClosed } from "./closed.ts"
 import { codeOf, type FileSystemError } from "./errors.ts"
 import { makePrivateFolder, tryFile } from "./files.ts"
 import { type Holder, readHolder } from "./holder.ts"
-import { awaitClosed, listenPrivately, tryConnect } from "./socket.ts"
+import { listenPrivately, tryConnect } from "./socket.ts"
 import { uniqueId } from "./unique-id.ts"
 
 // A lock is a folder with one file, named by its holder's token. Renaming a folder into place succeeds only over

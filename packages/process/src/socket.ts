@@ -68,14 +68,3 @@ export const tryConnect = (path: string): Effect.Effect<Socket | undefined, neve
     }),
     (socket) => Effect.sync(() => socket?.destroy()),
   )
-
-/** Waits until a socket has closed. */
-export const awaitClosed = (socket: Socket): Effect.Effect<void> =>
-  Effect.callback((resume) => {
-    const closed = (): void => resume(Effect.void)
-    if (socket.closed) closed()
-    else socket.once("close", closed)
-    // A socket that nobody reads never hears of its end.
-    if (socket.readableFlowing === null) socket.resume()
-    return Effect.sync(() => socket.off("close", closed))
-  })

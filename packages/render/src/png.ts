@@ -19,6 +19,8 @@ let spare: { readonly key: string; readonly painter: Painter } | undefined
 async function encode(frame: Frame, scale: number): Promise<Uint8Array> {
   // Required rather than imported, which takes less time and memory.
   const sharp = createRequire(import.meta.url)("sharp") as typeof Sharp
+  // No two pictures share an operation, so its cache would only hold memory.
+  sharp.cache(false)
   const { cols, rows } = frame
   const key = `${cols} ${rows} ${scale} ${customFont()}`
   const painter = spare?.key === key ? spare.painter : new Painter({ cols, rows }, rgb24, scale)
