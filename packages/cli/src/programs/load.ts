@@ -1,14 +1,18 @@
-import { register } from "node:module"
+import module from "node:module"
 import { pathToFileURL } from "node:url"
 import * as Effect from "effect/Effect"
 import { distFile } from "../dist.ts"
+import { registerSyncHooks } from "./sync-hooks.ts"
 
 let registered = false
 
 /** Lets this process import a user's TypeScript, with stack traces that point into it. */
 export function prepareLoading(): void {
-  if (!registered) register(pathToFileURL(distFile("host/hooks.js")))
+  if (registered) return
   registered = true
+  // Node 26 warns of `register`, which is to be removed.
+  if (Number.parseInt(process.versions.node) >= 26) registerSyncHooks()
+  else module.register(pathToFileURL(distFile("host/hooks.js")))
 }
 
 /** Imports a user's module, and gives its default export. */
