@@ -1,23 +1,20 @@
 import { join } from "node:path"
 import { readConfigFile } from "@drive/opencode/config-file"
-import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
-import { loadConfig, loadMcpServers, providerFor, secretsOf } from "open-claude-cli/source/cli/config"
-import { shellHooks } from "open-claude-cli/source/cli/hooks"
+// occ's source, not its build, so that the bundle has one copy of Effect.
+import { loadConfig, providerFor } from "../../../packages/agent/src/cli/config.ts"
+import { equip } from "../../../packages/agent/src/cli/equip.ts"
 import {
   Agent,
   type AgentEvent,
-  type AgentOptions,
-  connectMcp,
   type History,
   type PermissionHandler,
   type ProviderOptions,
-} from "open-claude-cli/source/engine"
-import { occFolder } from "open-claude-cli/source/folders"
-import { resolveConnection } from "open-claude-cli/source/providers/connect"
-import { Secrets } from "open-claude-cli/source/secrets"
+} from "../../../packages/agent/src/engine.ts"
+import { occFolder } from "../../../packages/agent/src/folders.ts"
+import { resolveConnection } from "../../../packages/agent/src/providers/connect.ts"
 import {
   type Call,
   type Choice,
@@ -125,28 +122,12 @@ export const openOcc = Effect.fnUntraced(function* (cwd: string): Effect.fn.Retu
   const config = yield* loadConfig({})
   const names = [config.model, ...(process.env.OPENCLAUDE_MODELS?.match(/[^,\s]+/g) ?? [])]
   const connections = yield* attempt(async () => names.map((name) => resolveConnection(providerFor(config, name))))
-  const servers = yield* loadMcpServers
-  const secrets = [...secretsOf(config, servers), ...connections.map(({ apiKey }) => apiKey)]
-  const mcp = yield* Effect.acquireRelease(
-    Effect.promise(() => connectMcp(servers)),
-    (open) => Effect.promise(() => open.close()),
-  )
-  for (const { name, error } of mcp.servers) {
-    if (error !== undefined)
-      yield* Console.error(`The MCP server ${name} did not start: ${new Secrets(secrets).redact(error)}`)
-  }
+  const { options } = yield* equip(config, console.error)
   const byName = new Map(connections.map((connection) => [connection.model, connection]))
   const providerOf = ({ model, effort }: Choice): ProviderOptions => ({
     ...byName.get(model),
     effort: effort ?? config.effort,
   })
-  const options: AgentOptions = {
-    cwd,
-    secrets,
-    permissions: config.permissions,
-    tools: ["all", ...mcp.tools],
-    hooks: shellHooks(config.hooks),
-  }
   return {
     id: "occ",
     name: "occ",
@@ -158,7 +139,7 @@ export const openOcc = Effect.fnUntraced(function* (cwd: string): Effect.fn.Retu
     open: (host, choice, state) =>
       attempt(async () => {
         const own = { provider: providerOf(choice), history: state as History | undefined, onPermission: asking(host) }
-        return converse(new Agent({ ...options, ...own }), host, providerOf)
+        return converse(new Agent({ ...options, ...own, cwd }), host, providerOf)
       }),
   }
 })

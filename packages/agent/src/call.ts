@@ -48,6 +48,6 @@ export const runCall = Effect.fnUntraced(function* (
     return execute(tool, call.input, context, abort)
   })
   const result = yield* tool.isConcurrencySafe === true ? work : mutation.withPermits(1)(work)
-  const replaced = yield* hook("afterTool", () => hooks.afterTool?.(call, result, context))
+  const replaced = yield* hook("afterTool", () => hooks.afterTool?.(call, secrets.redactResult(result), context))
   return typeof replaced?.output === "string" ? replaced : result
 })

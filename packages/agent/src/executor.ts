@@ -68,13 +68,10 @@ export class Executor {
     return [...this.lastExclusive, ...this.sinceExclusive]
   }
 
-  private report({ id, name }: ToolCall, { output, isError = false, metadata }: ToolResult): CallResult {
-    const { secrets } = this.turn.runtime
-    const result = { id, output: clip(secrets.redact(output), maxOutput) || "(no output)", isError }
-    const fields = Object.entries(metadata ?? {}).map(
-      ([key, value]) => [key, typeof value === "string" ? secrets.redact(value) : value] as const,
-    )
-    this.turn.emit({ type: "tool_result", name, ...result, metadata: metadata && Object.fromEntries(fields) })
+  private report({ id, name }: ToolCall, given: ToolResult): CallResult {
+    const { output, isError = false, metadata } = this.turn.runtime.secrets.redactResult(given)
+    const result = { id, output: clip(output, maxOutput) || "(no output)", isError }
+    this.turn.emit({ type: "tool_result", name, ...result, metadata })
     return result
   }
 }

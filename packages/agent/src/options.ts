@@ -53,6 +53,9 @@ export interface AgentOptions {
 
 const coding = [bash, read, write, edit, glob, grep]
 
+/** The name of each tool that comes with occ. */
+export const toolNames: ReadonlyArray<string> = [...[...coding, memory].map(({ name }) => name), "Agent", "ToolSearch"]
+
 /** The loop makes the Agent tool itself, for each depth. */
 const builtIn = new Map<string, ReadonlyArray<Tool>>([
   ["readonly", [read, glob, grep]],

@@ -1,15 +1,14 @@
 import { existsSync, statSync } from "node:fs"
 import { homedir } from "node:os"
 import { dirname, join } from "node:path"
-import { type FileSystemError, isInside, output, readText } from "@drive/process"
+import { type FileSystemError, isInside, output, type ProcessError, readText } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { occFolder } from "./folders.ts"
 import { clip } from "./messages.ts"
+import { doubtAboutSettings } from "./permissions/git.ts"
 import { realPathOf } from "./permissions/paths.ts"
-import type { ToolContext } from "./types.ts"
+import type { Place } from "./types.ts"
 import { listMemories } from "./tools/memory.ts"
-
-type Place = Pick<ToolContext, "cwd" | "env">
 
 /** The first block of the system prompt. It is the same in every request, so providers cache it. */
 export const codingPrompt = `You are occ, a coding agent that works in the user's project through tools.
@@ -50,12 +49,17 @@ function instructionFiles(cwd: string): ReadonlyArray<string> {
   return Array.from(new Set([...personal, ...project])).filter((path) => existsSync(path) && statSync(path).isFile())
 }
 
-const gitStatus = (place: Place): Effect.Effect<string> =>
-  output(["git", "-c", "core.fsmonitor=false", "--no-optional-locks", "status", "--short", "--branch"], place).pipe(
-    Effect.timeout(2000),
-    Effect.map((status) => `# Git status when the conversation began\n${clip(status.trimEnd(), 2000)}`),
-    Effect.orElseSucceed(() => ""),
-  )
+/** Nobody is asked first, so there is none where the repository's settings could make git run a program. */
+const gitStatus = Effect.fnUntraced(
+  function* (place: Place): Effect.fn.Return<string, ProcessError> {
+    if ((yield* doubtAboutSettings(place)) !== undefined) return ""
+    const options = ["--short", "--branch", "--ignore-submodules=all"]
+    const status = yield* output(["git", "--no-optional-locks", "status", ...options], place)
+    return `# Git status when the conversation began\n${clip(status.trimEnd(), 2000)}`
+  },
+  Effect.timeout(2000),
+  Effect.orElseSucceed(() => ""),
+)
 
 /** The second block of the system prompt: the folder, its git status, the user's instructions and the memories. */
 export const projectContext = Effect.fnUntraced(function* (place: Place): Effect.fn.Return<string, FileSystemError> {

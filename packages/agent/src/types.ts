@@ -9,6 +9,9 @@ export interface ToolContext {
   readonly signal: AbortSignal
 }
 
+/** The folder and the environment of a child process. */
+export type Place = Pick<ToolContext, "cwd" | "env">
+
 /** What a call gave. The model sees `output`; `metadata` is only for whoever reads the events. */
 export interface ToolResult {
   readonly output: string
@@ -46,6 +49,6 @@ export interface Tool<Input = unknown> {
   /** Whether its failure cancels the calls of the same response that have not started. */
   readonly cancelsSiblings?: boolean
   /** Judges one call, in place of `isReadOnly`: undefined lets it run unasked in `auto`. */
-  concern?(input: Input, context: Pick<ToolContext, "cwd" | "env">): Concern | undefined | Promise<Concern | undefined>
+  concern?(input: Input, context: Place): Concern | undefined | Promise<Concern | undefined>
   execute(input: Input, context: ToolContext): Promise<ToolResult>
 }

@@ -75,8 +75,21 @@ test("-p prints only the answer, and --continue goes on from it", async () => {
   expect((await occ(["-c", "-p", "Hi"])).stderr).toContain(saved)
 })
 
+test("--continue keeps what another process has added since", async () => {
+  const { occ, open, queue, sessions } = await start()
+  for (const text of ["One", "Two"]) await queue(Llm.text(text))
+  await occ(["-p", "First"])
+  const { shows, type } = await open("-c")
+  await shows(/Continuing.*\n>$/)
+  const [shared] = sessions()
+  fs.writeFileSync(shared, fs.readFileSync(shared, "utf8").replace("One", "One, and more"))
+  await type("Second\r", /Two\n>$/)
+  expect(fs.readFileSync(shared, "utf8")).toContain("and more")
+})
+
 test("the environment overrides a config file that was saved by hand", async () => {
-  const { occ, queue, requests, home, url, apiKey } = await start()
+  const { occ, queue, requests, home, cwd, url, apiKey } = await start()
+  writeFiles(home, { ".bashrc": `export ANTHROPIC_API_KEY=${apiKey}` })
   const settings = {
     provider: "anthropic",
     model: "claude-x",
@@ -86,7 +99,7 @@ test("the environment overrides a config file that was saved by hand", async () 
   }
   const hooks = {
     beforeTool: [{ tools: ["Bash"], command: "! grep -o forbidden" }],
-    afterTool: [{ command: "echo Checked; exit 1" }],
+    afterTool: [{ command: "{ cat; env; } > seen; echo Checked; exit 1" }],
   }
   writeFiles(home, { ".occ/config.json": `\uFEFF// Mine\r\n${JSON.stringify({ ...settings, hooks }).slice(0, -1)},}` })
   await queue(
@@ -106,6 +119,7 @@ test("the environment overrides a config file that was saved by hand", async () 
       { content: "A hook refused this call: forbidden" },
     ],
   })
+  expect(fs.readFileSync(join(cwd, "seen"), "utf8")).not.toContain(apiKey)
   expect(second).toMatchObject({ model: "llama3", body: { stream_options: { include_usage: true } } })
 })
 
@@ -121,8 +135,11 @@ test("a mistake is named, with a failing exit code", async () => {
     code: 1,
     stdout: expect.stringMatching(/"type":"error".*No such model/),
   })
-  writeFiles(home, { ".occ/config.json": '{"permissions": "yes", "modle": "x"}' })
-  expect((await occ(["-p", "Hi"])).stderr).toMatch(/config\.json: permissions: .*"bypass".*modle/)
+  writeFiles(home, {
+    ".occ/config.json":
+      '{"permissions": "yes", "modle": "x", "hooks": {"beforeTool": [{"tools": ["bash"], "command": "false"}]}}',
+  })
+  expect((await occ(["-p", "Hi"])).stderr).toMatch(/config\.json: permissions: .*"bypass".*no tool "bash".*modle/)
 })
 
 test("SIGTERM ends -p, and the conversation is saved", async () => {

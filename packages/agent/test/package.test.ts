@@ -1,4 +1,4 @@
-import { cpSync, readdirSync } from "node:fs"
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
 import { Llm } from "@drive/llm"
@@ -36,8 +36,11 @@ test("the tarball installs alone, with its command, its examples and its types",
     readdirSync(home).find((name) => name.endsWith(".tgz")),
   )
   await run(output(["npm", "install", "--prefer-offline", "--no-audit", "--no-fund", tarball], { cwd }))
+  const installed = join(cwd, "node_modules/open-claude-cli")
+  const targets = JSON.stringify(JSON.parse(readFileSync(join(installed, "package.json"), "utf8")).exports)
+  expect(targets.match(/(?<=:")[^"]+/g).filter((path) => !existsSync(join(installed, path)))).toEqual([])
   const env = { PATH: process.env.PATH, HOME: home, OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: apiKey }
-  cpSync(join(cwd, "node_modules/open-claude-cli/examples"), cwd, { recursive: true })
+  cpSync(join(installed, "examples"), cwd, { recursive: true })
   for (const [command, used, result] of [
     [[join(cwd, "node_modules/.bin/occ"), "-p", "Hi"], call("Glob", { pattern: "*.ts" }), "typed.ts"],
     [[process.execPath, "ask-the-code.mjs"], call("Bash", { command: "ls typed.ts" }), "typed.ts\n"],

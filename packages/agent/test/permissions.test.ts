@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process"
-import { existsSync, symlinkSync } from "node:fs"
+import { existsSync, mkdirSync, symlinkSync, utimesSync } from "node:fs"
 import { join } from "node:path"
 import { Llm } from "@drive/llm"
 import { expect, test, vi } from "vitest"
 import { doubtAbout } from "../src/permissions/shell.ts"
-import { call, latch, setup, tool, world } from "./support.ts"
+import { call, latch, setup, tool, world, writeFiles } from "./support.ts"
 
 const files = { "a.txt": "a\n", "src/b.txt": "b\n", "../outside/c.txt": "c\n" }
 const write = (file_path) => call("Write", { file_path, content: "x" })
@@ -59,6 +59,7 @@ const asked = [
     "grep -R a .",
   ],
   ["grep -f../outside/c.txt a.txt", "./ls", "'git status'", "env ls", "sed -i s/a/b/ a.txt", "ls 'open", "", "ls\r"],
+  ["ls (", "ls ( a.txt"],
 ].flat()
 
 test("a command runs unasked only if it is proven to read the project", async () => {
@@ -66,12 +67,36 @@ test("a command runs unasked only if it is proven to read the project", async ()
   execFileSync("git", ["init", "-q"], { cwd })
   symlinkSync("../outside", join(cwd, "link"))
   const place = { cwd, env: { PATH: process.env.PATH } }
-  expect(unasked.filter((command) => doubtAbout(command, place) !== undefined)).toEqual([])
-  expect(asked.filter((command) => doubtAbout(command, place) === undefined)).toEqual([])
-  expect(doubtAbout("rm a.txt", place)).toBe("rm deletes or overwrites data")
-  expect(doubtAbout("git log", { ...place, cwd: join(cwd, "src") })).toContain("not the root")
+  const doubts = async (commands) =>
+    Object.fromEntries(await Promise.all(commands.map(async (command) => [command, await doubtAbout(command, place)])))
+  expect(await doubts(unasked)).toEqual({})
+  expect(await doubts(asked)).toEqual(Object.fromEntries(asked.map((command) => [command, expect.any(String)])))
+  expect(await doubtAbout("rm a.txt", place)).toBe("rm deletes or overwrites data")
+  mkdirSync(join(cwd, "src/.git"))
+  expect(await doubtAbout("git log", { ...place, cwd: join(cwd, "src") })).toContain("not the root")
   symlinkSync(process.execPath, join(cwd, "ls"))
-  expect(doubtAbout("ls", { cwd, env: { PATH: `.:${process.env.PATH}` } })).toContain("program from the project")
+  symlinkSync(cwd, join(cwd, "../alias"))
+  for (const PATH of [".", join(cwd, "../alias")])
+    expect(await doubtAbout("ls", { cwd, env: { PATH } })).toContain("program from the project")
+})
+
+test("a repository cannot make git run a program unasked", async () => {
+  const { use, cwd } = await setup({ files: { ...files, ".gitattributes": "* filter=own" }, tools: "Bash" })
+  const git = (...args) => execFileSync("git", args, { cwd })
+  const diff = async () => (await use(call("Bash", { command: "git diff" })))[0].output
+  git("init", "-q")
+  git("add", ".")
+  git("config", "filter.own.clean", "touch ran; cat")
+  utimesSync(join(cwd, "a.txt"), 1, 1)
+  expect(await diff()).toContain("sets filter.own.clean")
+  expect(existsSync(join(cwd, "ran"))).toBe(false)
+  git("config", "--remove-section", "filter.own")
+  git("remote", "add", "origin", "../outside")
+  expect(await diff()).toBe("(no output)")
+  git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},inner`)
+  expect(await diff()).toContain("has submodules")
+  writeFiles(cwd, { ".git/hooks/post-index-change": "" })
+  expect(await diff()).toContain("post-index-change hook")
 })
 
 test("with no one to ask, the model is told of the refusal", async () => {
@@ -114,10 +139,13 @@ test("each mode asks for what it should", async () => {
 test("always covers the project's files or one command, and no more", async () => {
   const seen = []
   const onPermission = ({ input }) => (seen.push(input.file_path ?? input.command), "always")
-  const { use } = await setup({ files, tools: "coding", onPermission })
+  const { use, agent } = await setup({ files, tools: "coding", onPermission })
   const shell = ["touch x", "touch x", "touch y"].map((command) => call("Bash", { command }))
   await use(...["one", "src/two", "../three", ".git/config"].map(write), ...shell)
   expect(seen).toEqual(["one", "../three", ".git/config", "touch x", "touch y"])
+  agent.setPermissionMode("ask")
+  await use(...["ls", "ls", "pwd"].map((command) => call("Bash", { command })))
+  expect(seen.slice(5)).toEqual(["ls", "pwd"])
 })
 
 test("a subagent asks through its parent, and the user's words reach the model", async () => {

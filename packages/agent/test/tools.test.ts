@@ -45,7 +45,7 @@ test("Bash bounds its output and its time, and leaves no process", async () => {
 })
 
 test("keys reach neither a child nor the history", async () => {
-  const { one, apiKey, cwd, agent } = await start()
+  const { one, apiKey, cwd, agent, text } = await start()
   vi.stubEnv("OPENAI_API_KEY", "made-up")
   vi.stubEnv("COPY", `Bearer ${apiKey}`)
   vi.stubEnv("ORDINARY", "kept")
@@ -54,6 +54,10 @@ test("keys reach neither a child nor the history", async () => {
     ",,kept\nKEY=[redacted]\n",
   )
   expect(JSON.stringify(agent.history)).not.toContain(apiKey)
+  writeFiles(cwd, { long: "x".repeat(2001 - apiKey.length) + apiKey })
+  expect(await one("Read", { file_path: "long" })).toMatch(/x\[redacted\]\[line cut\]$/)
+  expect(await one("Write", { file_path: ".env", content: "KEY=[redacted]\nMORE=1\n" })).toContain("Use Edit")
+  expect(text(".env")).toContain(apiKey)
 })
 
 test("Read numbers lines, pages, and refuses what is not text", async () => {

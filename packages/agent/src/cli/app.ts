@@ -5,16 +5,15 @@ import * as Stream from "effect/Stream"
 import { Agent } from "../agent.ts"
 import { AgentError } from "../errors.ts"
 import type { AgentEvent, Outcome } from "../events.ts"
-import { connectMcp, type McpServerStatus } from "../mcp.ts"
+import type { McpServerStatus } from "../mcp.ts"
 import { resolveCwd } from "../options.ts"
 import type { PermissionAnswer, PermissionRequest } from "../permissions/modes.ts"
 import { resolveConnection } from "../providers/connect.ts"
-import { Secrets } from "../secrets.ts"
 import { attempt } from "../tool-effects.ts"
 import type { Flags } from "./args.ts"
-import { type Config, loadConfig, loadMcpServers, providerFor, secretsOf } from "./config.ts"
+import { type Config, loadConfig, providerFor } from "./config.ts"
 import type { Display } from "./display.ts"
-import { shellHooks } from "./hooks.ts"
+import { equip } from "./equip.ts"
 import type { Input } from "./input.ts"
 import { Sessions } from "./sessions.ts"
 
@@ -55,23 +54,11 @@ export const openApp = Effect.fnUntraced(function* (
   const provider = yield* attempt(() => resolveConnection(providerFor(config, config.model)))
   const sessions = new Sessions(cwd)
   const history = flags.continue ? yield* sessions.continueLatest() : undefined
-  const configs = yield* loadMcpServers
-  const secrets = secretsOf(config, configs)
-  const { servers, tools } = yield* Effect.acquireRelease(
-    Effect.promise(() => connectMcp(configs)),
-    (mcp) => Effect.promise(() => mcp.close()),
-  )
-  for (const { name, error } of servers) {
-    if (error !== undefined)
-      display.line(`The MCP server ${name} did not start: ${new Secrets(secrets).redact(error)}`, "yellow")
-  }
+  const { options, servers } = yield* equip(config, (message) => display.line(message, "yellow"))
   const onPermission = input?.isTerminal
     ? (request: PermissionRequest) => Effect.runPromise(askUser(display, input, request), { signal: request.signal })
     : undefined
-  const options = { cwd, provider, history, secrets, onPermission, permissions: config.permissions }
-  const agent = yield* attempt(
-    () => new Agent({ ...options, tools: ["all", ...tools], hooks: shellHooks(config.hooks) }),
-  )
+  const agent = yield* attempt(() => new Agent({ ...options, cwd, provider, history, onPermission }))
   return { agent, cwd, config, servers, sessions, display }
 })
 

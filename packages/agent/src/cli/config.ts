@@ -7,6 +7,7 @@ import { AgentError } from "../errors.ts"
 import { occFolder } from "../folders.ts"
 import { describeIssues } from "../input-schema.ts"
 import type { McpServer } from "../mcp.ts"
+import { toolNames } from "../options.ts"
 import { permissionModes } from "../permissions/modes.ts"
 import { providerOf } from "../providers/connect.ts"
 import type { ProviderOptions } from "../providers/provider.ts"
@@ -14,7 +15,11 @@ import type { Flags } from "./args.ts"
 
 const text = z.string().optional()
 const count = z.int().positive().optional()
-const hooks = z.array(z.strictObject({ tools: z.array(z.string()).optional(), command: z.string().min(1) })).default([])
+// A misspelt name would turn a guard off without a word.
+const toolName = z.string().refine((name) => toolNames.includes(name) || /^mcp__[\w-]+$/.test(name), {
+  error: ({ input }) => `There is no tool "${String(input)}". Use ${toolNames.join(", ")} or mcp__SERVER__TOOL`,
+})
+const hooks = z.array(z.strictObject({ tools: z.array(toolName).optional(), command: z.string().min(1) })).default([])
 
 const configSchema = z.strictObject({
   provider: z.enum(["anthropic", "openai"]).optional(),

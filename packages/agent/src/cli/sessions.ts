@@ -6,6 +6,7 @@ import {
   makePrivateFolder,
   messageOf,
   readText,
+  readTextIfPresent,
   removeInside,
   uniqueId,
   writeAtomic,
@@ -19,7 +20,7 @@ import { type History, parseHistory } from "../history.ts"
 export class Sessions {
   private readonly folder: string
   private path = ""
-  private continued: string | undefined
+  private continued: { readonly path: string; readonly text: string } | undefined
 
   constructor(cwd: string) {
     this.folder = join(projectFolder(cwd), "sessions")
@@ -32,7 +33,7 @@ export class Sessions {
     this.continued = undefined
   }
 
-  /** The conversation that was saved last. The next `save` takes its place. */
+  /** The conversation that was saved last. The next `save` takes its place, unless another process has added to it. */
   continueLatest(): Effect.Effect<History, AgentError | FileSystemError> {
     return Effect.gen({ self: this }, function* () {
       const timeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0
@@ -47,7 +48,7 @@ export class Sessions {
         return yield* new AgentError({ message: "This folder has no saved conversation. Run occ without --continue." })
       }
       const text = yield* readText(path)
-      this.continued = path
+      this.continued = { path, text }
       return yield* Effect.try({
         try: () => parseHistory(JSON.parse(text)),
         catch: (cause) =>
@@ -64,8 +65,10 @@ export class Sessions {
       if (history.messages.length === 0) return
       yield* makePrivateFolder(this.folder)
       yield* writeAtomic(this.path, JSON.stringify(history), 0o600)
-      if (this.continued !== undefined) yield* removeInside(this.folder, this.continued)
+      const { continued } = this
       this.continued = undefined
+      if (continued !== undefined && (yield* readTextIfPresent(continued.path)) === continued.text)
+        yield* removeInside(this.folder, continued.path)
     })
   }
 }

@@ -38,7 +38,9 @@ export class Permissions {
       attempt(() => tool.concern?.(call.input, context)),
       (found) => {
         const trusted = tool.isReadOnly === true || (this.mode === "auto" && tool.concern !== undefined)
-        const concern = found ?? (trusted ? undefined : { reason: "it may change things" })
+        // A tool that judges its calls one by one is also allowed one by one.
+        const scope = tool.concern === undefined ? "" : JSON.stringify(call.input)
+        const concern = found ?? (trusted ? undefined : { reason: "it may change things", scope })
         return concern === undefined
           ? Effect.void
           : this.asking.withPermits(1)(Effect.suspend(() => this.ask(call, concern)))

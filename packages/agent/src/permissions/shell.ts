@@ -1,12 +1,11 @@
-import { existsSync } from "node:fs"
-import { delimiter, join, resolve } from "node:path"
-import { isInside, which } from "@drive/process"
+import { delimiter, dirname, resolve } from "node:path"
+import { which } from "@drive/process"
+import * as Effect from "effect/Effect"
 import { type Command, parse, type WordPart } from "unbash"
-import type { ToolContext } from "../types.ts"
+import type { Place } from "../types.ts"
 import { dangers, type Harmless, harmless } from "./commands.ts"
+import { doubtAboutRepository } from "./git.ts"
 import { isInProject } from "./paths.ts"
-
-type Place = Pick<ToolContext, "cwd" | "env">
 
 /** Unquoted text that the shell leaves as it is. A tilde expands only at the start, or after `=` or `:`. */
 const isPlain = (text: string): boolean => !/[$`*?[\]{}()<>\\]|(^|[=:])~/.test(text)
@@ -26,6 +25,13 @@ function wordsOf({ name, prefix, suffix }: Command): ReadonlyArray<string> | und
   return words.every((word) => word !== undefined) ? words : undefined
 }
 
+/** Whether only blanks and a comment lie around a command's words. The parser passes over some text, such as a lone `(`. */
+function isAllOf(source: string, { name, suffix }: Command): boolean {
+  const words = [name, ...suffix, undefined]
+  const around = words.map((word, at) => source.slice(words[at - 1]?.end ?? 0, word?.pos)).join("")
+  return /^([ \t\n]|\\\n)*;?[ \t]*(#.*)?$/.test(around)
+}
+
 function isHarmless(option: string, { letters = "", words = "" }: Harmless): boolean {
   if (option === "--" || /^-\d+$/.test(option) || words.split(" ").includes(option.split("=")[0] ?? "")) return true
   return letters !== "" && new RegExp(`^-[${letters}\\d]+$`).test(option)
@@ -34,8 +40,7 @@ function isHarmless(option: string, { letters = "", words = "" }: Harmless): boo
 function doubtAboutProgram(program: string, { cwd, env }: Place): string | undefined {
   const folders = (env.PATH ?? "").split(delimiter).map((folder) => resolve(cwd, folder))
   const path = which(program, folders.join(delimiter))
-  if (path !== undefined && isInside(cwd, path)) return `${program} is a program from the project`
-  return program === "git" && !existsSync(join(cwd, ".git")) ? "the project is not the root of a repository" : undefined
+  return path !== undefined && isInProject(cwd, dirname(path)) ? `${program} is a program from the project` : undefined
 }
 
 function doubtAboutWords([program = "", ...rest]: ReadonlyArray<string>, place: Place): string | undefined {
@@ -52,7 +57,7 @@ function doubtAboutWords([program = "", ...rest]: ReadonlyArray<string>, place: 
 }
 
 /** Why a command line is not proven to only read the project; undefined if it is. */
-export function doubtAbout(source: string, place: Place): string | undefined {
+export async function doubtAbout(source: string, place: Place): Promise<string | undefined> {
   const { commands, errors = [] } = parse(source)
   const [statement] = commands
   if (statement === undefined || errors.length > 0 || /[^\P{Cc}\t\n]/u.test(source))
@@ -61,5 +66,8 @@ export function doubtAbout(source: string, place: Place): string | undefined {
     return "it is more than one simple command"
   }
   const words = wordsOf(statement.command)
-  return words === undefined ? "it has a redirection, an expansion or an assignment" : doubtAboutWords(words, place)
+  if (words === undefined) return "it has a redirection, an expansion or an assignment"
+  if (!isAllOf(source, statement.command)) return "the command could not be parsed"
+  const doubt = doubtAboutWords(words, place)
+  return doubt ?? (words[0] === "git" ? Effect.runPromise(doubtAboutRepository(place)) : undefined)
 }

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as z from "zod"
 import { clip } from "../messages.ts"
 import { longestPath, readConcern, realPathOf, writeConcern } from "../permissions/paths.ts"
+import { redacted } from "../secrets.ts"
 import type { Tool } from "../types.ts"
 import { effectTool, maxOutput, refuse } from "../tool-effects.ts"
 import { editableText, findAll, isBinary, readBytes, replaceFile, withEndingsOf } from "./text-file.ts"
@@ -74,6 +75,9 @@ export const write: Tool<{ file_path: string; content: string }> = effectTool(
     const path = realPathOf(cwd, file_path)
     const old = existsSync(path) ? yield* readBytes(path) : undefined
     const before = (old && editableText(old)) ?? ""
+    if (before !== "" && content.includes(redacted) && !before.includes(redacted)) {
+      return yield* refuse(`${redacted} stands for a key, which replacing ${file_path} would lose. Use Edit.`)
+    }
     const mark = before.startsWith(byteOrderMark) && !content.startsWith(byteOrderMark) ? byteOrderMark : ""
     const after = mark + withEndingsOf(before, content)
     yield* replaceFile(path, after)

@@ -8,7 +8,7 @@ import type * as Scope from "effect/Scope"
 import * as z from "zod"
 import type { ToolError } from "../errors.ts"
 import { longestPath, readConcern, realPathOf } from "../permissions/paths.ts"
-import type { Tool, ToolContext } from "../types.ts"
+import type { Place, Tool } from "../types.ts"
 import { attempt, effectTool, refuse } from "../tool-effects.ts"
 
 const searchPath = z.string().max(longestPath).optional().describe("Where to search; the project's folder by default")
@@ -17,7 +17,7 @@ const mostFiles = 200
 /** Gives each line that ripgrep prints to `take`, until that returns false. */
 const ripgrep = Effect.fnUntraced(function* (
   args: ReadonlyArray<string>,
-  place: Pick<ToolContext, "cwd" | "env">,
+  place: Place,
   take: (line: string) => boolean,
 ): Effect.fn.Return<void, ProcessError | ToolError, Scope.Scope> {
   const { rgPath } = yield* attempt(() => import("@vscode/ripgrep"))

@@ -1,0 +1,31 @@
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { connectMcp, type McpServerStatus } from "../mcp.ts"
+import type { AgentOptions } from "../options.ts"
+import { Secrets } from "../secrets.ts"
+import { type Config, loadMcpServers, secretsOf } from "./config.ts"
+import { shellHooks } from "./hooks.ts"
+
+/** What the user's settings give an agent, apart from its model. */
+export interface Equipment {
+  readonly options: AgentOptions
+  readonly servers: ReadonlyArray<McpServerStatus>
+}
+
+/** Starts the user's MCP servers for as long as the scope lasts, and warns of each that fails. */
+export const equip = Effect.fnUntraced(function* (
+  config: Config,
+  warn: (message: string) => void,
+): Effect.fn.Return<Equipment, Error, Scope.Scope> {
+  const configs = yield* loadMcpServers
+  const secrets = secretsOf(config, configs)
+  const { servers, tools } = yield* Effect.acquireRelease(
+    Effect.promise(() => connectMcp(configs)),
+    (mcp) => Effect.promise(() => mcp.close()),
+  )
+  for (const { name, error } of servers) {
+    if (error !== undefined) warn(`The MCP server ${name} did not start: ${new Secrets(secrets).redact(error)}`)
+  }
+  const { permissions, hooks } = config
+  return { servers, options: { secrets, permissions, tools: ["all", ...tools], hooks: shellHooks(hooks) } }
+})
