@@ -1,6 +1,7 @@
 import { createServer, type Server } from "node:http"
 import type { AddressInfo } from "node:net"
 import { codeOf, messageOf } from "@drive/process"
+import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
 import * as Scope from "effect/Scope"
@@ -51,7 +52,8 @@ export const serve = Effect.fnUntraced(function* ({
   const store = yield* Store.open(project, engine.id)
   const scope = yield* Scope.fork(yield* Effect.scope)
   const context = { project, engine, bus, store, scope, dialogs: makeDialogs(bus) }
-  const sessions = new Sessions(context, yield* store.list)
+  const sessions = new Sessions(context)
+  for (const problem of (yield* store.list).problems) yield* Console.error(problem)
   yield* Effect.addFinalizer(() => sessions.stopAll)
   const routes = {
     ...eventRoutes(bus, project),

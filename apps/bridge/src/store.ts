@@ -13,9 +13,9 @@ import {
   writeAtomic,
 } from "@drive/process"
 import type { Message, Part, Session, Todo } from "@opencode-ai/sdk/v2/types"
-import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import * as z from "zod"
 import { BridgeError } from "./errors.ts"
 import type { Project } from "./project.ts"
 
@@ -24,6 +24,20 @@ const format = "open-claude-session-v1"
 
 /** A line of a transcript. It replaces any earlier one for the same thing. */
 export type Entry = { readonly message: Message } | { readonly part: Part } | { readonly todos: Array<Todo> }
+
+/** What a store holds. */
+export interface Listing {
+  readonly sessions: ReadonlyArray<Session>
+  readonly problems: ReadonlyArray<string>
+}
+
+// Only the members that the bridge itself relies on.
+const storedInfo = z.object({ id: z.string(), title: z.string(), time: z.object({ updated: z.number() }) })
+const storedEntry = z.union([
+  z.object({ part: z.object({ id: z.string(), messageID: z.string() }) }),
+  z.object({ message: z.object({ id: z.string(), time: z.object({}) }) }),
+  z.object({ todos: z.array(z.unknown()) }),
+])
 
 /** The folder of the bridge's state, for this user. */
 export const stateFolder = (): string =>
@@ -47,21 +61,30 @@ export class Store {
     )
   }
 
-  /** Every session that can be read. One that cannot is named on standard error, and left as it is. */
-  readonly list: Effect.Effect<ReadonlyArray<Session>, FileSystemError> = Effect.suspend(() =>
-    Effect.flatMap(listFolder(this.folder), (names) =>
-      Effect.forEach(
-        names.filter((name) => /^ses_\w+$/.test(name)),
-        (id) => Effect.catch(this.readInfo(id), ({ message }) => Effect.as(Console.error(message), undefined)),
-      ),
-    ),
-  ).pipe(Effect.map((found) => found.filter((info) => info !== undefined)))
+  /** Every session that can be read, and why each other one cannot. Those are left as they are. */
+  readonly list: Effect.Effect<Listing, FileSystemError> = Effect.gen({ self: this }, function* () {
+    const sessions: Array<Session> = []
+    const problems: Array<string> = []
+    for (const id of yield* listFolder(this.folder)) {
+      yield* Effect.match(this.readInfo(id), {
+        onSuccess: (info) => info && sessions.push(info),
+        onFailure: ({ message }) => problems.push(message),
+      })
+    }
+    return { sessions, problems }
+  })
 
+  /** Undefined if there is no such session. `id` may be anything that a client sent. */
   readInfo(id: string): Effect.Effect<Session | undefined, FileSystemError | BridgeError> {
+    if (!/^ses_\w{1,64}$/.test(id)) return Effect.undefined
+    const passOver = (why: string): Effect.Effect<never, BridgeError> =>
+      Effect.fail(new BridgeError({ message: `Passing over ${join(this.folder, id)}: ${why}.` }))
     return Effect.flatMap(this.read<{ format?: string; info: Session } | null>(id, "session.json"), (saved) => {
-      if (saved === undefined || saved?.format === format) return Effect.succeed(saved?.info)
-      const message = `Passing over ${join(this.folder, id)}: its format is ${saved?.format}, and this open-claude reads ${format}.`
-      return Effect.fail(new BridgeError({ message }))
+      if (saved === undefined) return Effect.undefined
+      if (saved?.format !== format)
+        return passOver(`its format is ${saved?.format}, and this open-claude reads ${format}`)
+      const isWhole = storedInfo.safeParse(saved.info).data?.id === id
+      return isWhole ? Effect.succeed(saved.info) : passOver("its session.json is damaged, or another session's")
     })
   }
 
@@ -77,14 +100,14 @@ export class Store {
     return this.write(id, "engine.json", state)
   }
 
-  /** A line that a crash cut short is left out. */
+  /** A line that is damaged, or that a crash cut short, is left out. */
   readEntries(id: string): Effect.Effect<ReadonlyArray<Entry>, FileSystemError> {
     const path = join(this.folder, id, "transcript.jsonl")
     return Effect.flatMap(readTextIfPresent(path), (text = "") =>
       Effect.forEach(text.split("\n").filter(Boolean), (line) =>
         Effect.orElseSucceed(parse<Entry>(path, line), () => undefined),
       ),
-    ).pipe(Effect.map((entries) => entries.filter((entry) => entry !== undefined)))
+    ).pipe(Effect.map((entries) => entries.filter((entry): entry is Entry => storedEntry.safeParse(entry).success)))
   }
 
   /** The line break comes first, so that a line which was cut short cannot spoil the next. */

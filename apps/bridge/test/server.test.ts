@@ -1,5 +1,5 @@
 import { once } from "node:events"
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs"
 import { request } from "node:http"
 import { join } from "node:path"
 import { Llm } from "@drive/llm"
@@ -58,6 +58,14 @@ test("only a local client with the password gets in, and bad requests are refuse
   }
   expect(await bridge.api("GET", `${path}/message`)).toEqual([])
   expect((await bridge.send("GET", "/session/ses_none")).status).toBe(404)
+  const slow = request(`${bridge.direct}${path}/prompt_async`, {
+    method: "POST",
+    agent: false,
+    headers: { ...bridge.headers, expect: "100-continue" },
+  })
+  await once(slow, "continue")
+  await bridge.api("DELETE", path)
+  expect((await once(slow.end(JSON.stringify(saying("Hi"))), "response"))[0].statusCode).toBe(404)
 
   const failure = (args) =>
     run(complete([process.execPath, bin, ...occ, ...args], { env: here.env, cwd: here.project }))
@@ -97,9 +105,13 @@ test("turns wait for one another, a refusal reaches the model, and commands neve
   expect(sent).toMatch(/Try env.*HOME=/s)
   expect(sent).not.toContain("made-up-password")
 
-  await run(llm.queue(call("Bash", "c", { command: "touch no" })))
+  symlinkSync("../elsewhere", join(here.project, "link"))
+  writeFileSync(join(here.home, "elsewhere"), "")
+  await run(llm.queue(call("Write", "c", { file_path: "link", content: "No" })))
   const stopped = api("POST", `${path}/message`, saying("Third"))
-  await eventually(() => api("GET", "/permission")).toHaveLength(1)
+  await eventually(() => api("GET", "/permission")).toMatchObject([
+    { metadata: { filepath: join(here.home, "elsewhere") } },
+  ])
   await api("POST", `${path}/prompt_async`, saying("Dropped"))
   await api("POST", `${path}/abort`)
   expect(await stopped).toMatchObject({
@@ -114,7 +126,7 @@ test("sessions outlive a crash, a torn line and a later format, and belong to on
   const here = await world({ ".occ/config.json": '{ "permissions": "bypass" }' })
   const { llm, home } = here
   const first = await startBridge(here, occ)
-  const [path, spare] = [await newSession(first), await newSession(first)]
+  const path = await newSession(first)
   await first.api("PATCH", path, { title: "Kept" })
   await run(llm.queue(Llm.text("Starting."), call("Bash", "a", { command: "touch begun; sleep 600" })))
   await first.api("POST", `${path}/prompt_async`, saying("Work"))
@@ -124,7 +136,11 @@ test("sessions outlive a crash, a torn line and a later format, and belong to on
   const later = join(store, "ses_later", "session.json")
   mkdirSync(join(later, ".."))
   writeFileSync(later, '{"format":"open-claude-session-v2"}')
+  mkdirSync(join(store, "ses_damaged"))
+  writeFileSync(join(store, "ses_damaged/session.json"), '{"format":"open-claude-session-v1","info":{}}')
   const second = await startBridge(here, occ)
+  const spare = await newSession(first)
+  expect(await second.api("GET", "/session")).toHaveLength(2)
   const { send } = clientOf({ ...second.server, url: second.direct })
   expect((await send("GET", path)).json.data.message).toContain(`process ${first.pid}`)
 
@@ -132,7 +148,7 @@ test("sessions outlive a crash, a torn line and a later format, and belong to on
   process.kill(first.pid, "SIGKILL")
   await allEnd(processes)
   const transcript = join(store, path.split("/")[2], "transcript.jsonl")
-  appendFileSync(transcript, '\n{"part":{"id":"prt_')
+  appendFileSync(transcript, '\nnull\n{"message":1}\n{"part":{"id":"prt_')
   const [, crashed] = await second.api("GET", `${path}/message`)
   expect(crashed).toMatchObject({
     info: { error: { name: "MessageAbortedError" } },

@@ -1,6 +1,10 @@
 import { complete } from "@drive/process"
 import * as Effect from "effect/Effect"
 
+/** These programs need no more, and the rest holds the keys. */
+const { PATH, HOME, XDG_CONFIG_HOME } = process.env
+const env = { PATH, HOME, XDG_CONFIG_HOME }
+
 /** Whether the letters of `query` come in `path` in their order. */
 function hasInOrder(path: string, query: string): boolean {
   let at = 0
@@ -15,7 +19,10 @@ export const findFiles = Effect.fnUntraced(function* (
   limit: number,
 ): Effect.fn.Return<Array<string>, Error> {
   const { rgPath } = yield* Effect.promise(() => import("@vscode/ripgrep"))
-  const { stdout } = yield* complete([rgPath, "--no-config", "--files", "--hidden", "--null", "--glob=!.git"], { cwd })
+  const { stdout } = yield* complete([rgPath, "--no-config", "--files", "--hidden", "--null", "--glob=!.git"], {
+    cwd,
+    env,
+  })
   const query = typed.toLowerCase()
   return stdout
     .split("\0")
@@ -28,7 +35,7 @@ export const findFiles = Effect.fnUntraced(function* (
 
 /** The branch that a folder is on, if it is in a repository. */
 export const branchOf = (cwd: string): Effect.Effect<string | undefined> =>
-  Effect.match(complete(["git", "branch", "--show-current"], { cwd }), {
+  Effect.match(complete(["git", "branch", "--show-current"], { cwd, env }), {
     onSuccess: ({ stdout }) => stdout.trim() || undefined,
     onFailure: () => undefined,
   })

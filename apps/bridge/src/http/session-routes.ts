@@ -39,8 +39,9 @@ const ownTurns = ({ info }: Transcript): Effect.Effect<void, RequestError> =>
 /** The routes that start and stop turns. */
 function turnRoutes(sessions: Sessions, { engine }: SessionsContext): Routes {
   const submit = Effect.fnUntraced(function* ({ params, body }: Incoming, schema: z.ZodType<PromptBody>) {
-    const transcript = yield* Effect.tap(sessions.open(params[0]), ownTurns)
+    // The body comes first, since the session may be deleted while that arrives.
     const { parts, messageID = newId("msg"), ...given } = yield* body(schema)
+    const transcript = yield* Effect.tap(sessions.open(params[0]), ownTurns)
     const choice = yield* choiceOf(engine, given)
     const prompt = yield* promptOf(engine, parts)
     const { title } = transcript.info
@@ -59,8 +60,9 @@ function turnRoutes(sessions: Sessions, { engine }: SessionsContext): Routes {
     "POST /session/*/command": (incoming) => Effect.flatten(submit(incoming, commandBody)),
     "POST /session/*/prompt_async": (incoming) => Effect.as(submit(incoming, promptBody), undefined),
     "POST /session/*/summarize": Effect.fnUntraced(function* ({ params, body }) {
+      const model = yield* body(modelRef)
       const transcript = yield* Effect.tap(sessions.open(params[0]), ownTurns)
-      const choice = yield* choiceOf(engine, { model: yield* body(modelRef), agent: transcript.info.agent })
+      const choice = yield* choiceOf(engine, { model, agent: transcript.info.agent })
       return yield* Effect.as(Effect.flatten(sessions.runnerOf(transcript).compact(choice)), true)
     }),
     "POST /session/*/abort": ({ params }) =>
@@ -77,20 +79,21 @@ export function sessionRoutes(sessions: Sessions, context: SessionsContext): Rou
       Effect.map(sessions.open(incoming.params[0]), (transcript) => read(transcript, incoming))
   return {
     ...turnRoutes(sessions, context),
-    "GET /session": ({ query }) => Effect.sync(() => search(sessions.list(), query)),
+    "GET /session": ({ query }) => Effect.map(sessions.list, (all) => search(all, query)),
     "POST /session": ({ body }) =>
       Effect.flatMap(body(titled), ({ title }) => Effect.map(sessions.create(title), ({ info }) => info)),
     "GET /session/status": () => Effect.sync(() => sessions.statuses()),
     "GET /session/*": reading(({ info }) => info),
-    "GET /session/*/children": reading(({ id }) => sessions.list().filter(({ parentID }) => parentID === id)),
+    "GET /session/*/children": ({ params }) =>
+      Effect.flatMap(sessions.open(params[0]), (transcript) => sessions.childrenOf(transcript)),
     "GET /session/*/message": reading((transcript, { query }) =>
       transcript.list().slice(-Number(query.get("limit")) || 0),
     ),
     "GET /session/*/todo": reading(({ todos }) => todos),
     "GET /session/*/diff": reading(() => []),
     "PATCH /session/*": ({ params, body }) =>
-      Effect.zipWith(sessions.open(params[0]), body(titled), (transcript, { title = transcript.info.title }) => {
-        transcript.update({ title })
+      Effect.zipWith(body(titled), sessions.open(params[0]), ({ title }, transcript) => {
+        transcript.update({ title: title ?? transcript.info.title })
         return transcript.info
       }),
     "DELETE /session/*": ({ params }) =>

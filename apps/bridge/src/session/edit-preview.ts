@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs"
-import { resolve } from "node:path"
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff"
 import * as Effect from "effect/Effect"
+import { realPathOf } from "../../../../packages/agent/src/permissions/paths.ts"
 import type { Call } from "../engine.ts"
 import { textOf } from "./tool-views.ts"
 
@@ -24,7 +24,8 @@ function sides({ name, input }: Call, current: string): readonly [before: string
 
 /** What a Write or an Edit would change, for OpenCode's permission dialog. */
 export function previewEdit(call: Call, directory: string): Effect.Effect<{ filepath: string; diff?: string }> {
-  const filepath = resolve(directory, textOf(call.input.file_path))
+  // A link in the project may lead anywhere, and the user must see where.
+  const filepath = realPathOf(directory, textOf(call.input.file_path))
   const options = { context: 3, maxEditLength, headerOptions: FILE_HEADERS_ONLY }
   return Effect.try(() => read(filepath)).pipe(
     Effect.orElseSucceed(() => ""),

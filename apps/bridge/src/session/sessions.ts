@@ -32,24 +32,26 @@ export interface SessionsContext {
 
 /** All sessions of a project. One is read from the store when it is first opened, and is then this process's alone. */
 export class Sessions {
-  private readonly stored: Map<string, Session>
   private readonly transcripts = new Map<string, Transcript>()
   private readonly claims = new Map<string, Scope.Closeable>()
   /** The least recently used first. */
   private readonly runners = new Map<string, Runner>()
   private readonly opening = Semaphore.makeUnsafe(1)
 
-  constructor(
-    private readonly context: SessionsContext,
-    stored: ReadonlyArray<Session>,
-  ) {
-    this.stored = new Map(stored.map((info) => [info.id, info]))
-  }
+  constructor(private readonly context: SessionsContext) {}
 
-  /** The most recently changed first. */
-  list(): Array<Session> {
-    const all = Array.from(this.stored.values(), (info) => this.transcripts.get(info.id)?.info ?? info)
-    return all.toSorted((a, b) => b.time.updated - a.time.updated)
+  /** The most recently changed first. The store is read each time, since another bridge may have changed it. */
+  readonly list: Effect.Effect<Array<Session>, Error> = Effect.suspend(() =>
+    Effect.map(this.context.store.list, ({ sessions }) => {
+      const open = Array.from(this.transcripts.values(), ({ info }) => info)
+      return [...open, ...sessions.filter(({ id }) => !this.transcripts.has(id))].toSorted(
+        (a, b) => b.time.updated - a.time.updated,
+      )
+    }),
+  )
+
+  childrenOf({ id }: Transcript): Effect.Effect<Array<Session>, Error> {
+    return Effect.map(this.list, (all) => all.filter(({ parentID }) => parentID === id))
   }
 
   statuses(): Record<string, SessionStatus> {
@@ -90,11 +92,11 @@ export class Sessions {
     return Effect.gen({ self: this }, function* () {
       const runner = this.runnerOf(transcript)
       yield* Effect.andThen(runner.stop(), runner.release)
-      for (const info of [...this.list().filter(({ parentID }) => parentID === transcript.id), transcript.info]) {
+      for (const info of [...(yield* this.childrenOf(transcript)), transcript.info]) {
         yield* this.context.store.remove(info.id)
         const claim = this.claims.get(info.id)
         if (claim !== undefined) yield* Scope.close(claim, Exit.void)
-        for (const map of [this.stored, this.transcripts, this.runners, this.claims]) map.delete(info.id)
+        for (const map of [this.transcripts, this.runners, this.claims]) map.delete(info.id)
         this.context.bus.publish("session.deleted", { sessionID: info.id, info })
       }
     })
@@ -116,7 +118,6 @@ export class Sessions {
     const { id: projectID, directory } = project
     const info: Session = { id, slug: id, projectID, directory, parentID, title, version: apiVersion, time, cost: 0 }
     const transcript = new Transcript(info, bus, store)
-    this.stored.set(id, info)
     this.transcripts.set(id, transcript)
     bus.publish("session.created", { sessionID: id, info })
     transcript.update({})
@@ -141,9 +142,10 @@ export class Sessions {
     return Effect.gen({ self: this }, function* () {
       const open = this.transcripts.get(id)
       if (open !== undefined) return open
-      const listed = this.stored.get(id)
+      const listed = yield* store.readInfo(id)
       if (listed === undefined) return yield* missing()
       yield* listed.parentID === undefined ? this.claim(id) : this.load(listed.parentID)
+      // Its last owner may have changed it until a moment ago.
       const info = yield* store.readInfo(id)
       if (info === undefined) return yield* missing()
       const transcript = new Transcript(info, bus, store, yield* store.readEntries(id))
