@@ -12,7 +12,9 @@ import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { median, scratch, show, showRatio } from "./harness.ts"
 import { peakMegabytes } from "./support/memory.ts"
+import { fillProject, lastWords, responseTo, showWorkloads, type Workload } from "./support/workloads.ts"
 
+const bin = fileURLToPath(new URL("../packages/agent/dist/occ.js", import.meta.url))
 const rounds = 7
 const prompt = "What does note.txt say?"
 const note = "The value is 42."
@@ -36,12 +38,7 @@ for await (const message of query({ prompt: process.argv[1], options: { settingS
 }`
 
 function contenders(opencode: Command, model: Model): ReadonlyArray<Contender> {
-  const occ: Command = [
-    process.execPath,
-    fileURLToPath(new URL("../packages/agent/dist/occ.js", import.meta.url)),
-    "-p",
-    prompt,
-  ]
+  const occ: Command = [process.execPath, bin, "-p", prompt]
   const anthropic = { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: model.apiKey }
   const read = (file_path: string): Llm.Call => ({ name: "Read", input: { file_path } })
   return [
@@ -92,6 +89,21 @@ const sample = Effect.fnUntraced(function* (
   return { milliseconds: performance.now() - started, megabytes }
 }, Effect.scoped)
 
+/** One run of occ, from its start to its exit, with a line of input for each prompt. */
+const work = Effect.fnUntraced(function* (
+  workload: Workload,
+  model: Model,
+  layout: Layout,
+): Effect.fn.Return<void, Error, Scope.Scope> {
+  yield* model.llm.serve((request) => Stream.fromIterable(responseTo(request, workload)))
+  const env = { ...isolatedEnv(layout, model.url), ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: model.apiKey }
+  const { child, exit } = yield* spawnOwned([process.execPath, bin], { cwd: layout.project, env })
+  child.stdin?.end(workload.prompts.join("\n"))
+  const [said] = yield* Effect.all([Effect.promise(() => text(child.stdout as Readable)), exit], { concurrency: 2 })
+  if (said.split(lastWords).length <= workload.prompts.length)
+    yield* Effect.fail(new Error(`occ answered: ${said.slice(-1000)}`))
+}, Effect.scoped)
+
 const main = Effect.gen(function* () {
   const program = yield* fetchRelease(pinnedVersion)
   const model = yield* serveModel()
@@ -117,6 +129,8 @@ const main = Effect.gen(function* () {
     if (at > 0)
       showRatio("of opencode run's", of(at, "megabytes") / of(0, "megabytes"), isOurs ? { atMost: 0.5 } : undefined)
   }
+  fillProject(layout)
+  yield* showWorkloads("occ, a whole run", (workload) => work(workload, model, layout))
 })
 
 await Effect.runPromise(Effect.scoped(main))

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs"
 import { join, resolve } from "node:path"
-import { Llm, serveModel } from "@drive/llm"
+import { Llm, type Model, serveModel } from "@drive/llm"
 import {
   authorization,
   fetchRelease,
@@ -13,23 +13,32 @@ import {
 } from "@drive/opencode"
 import type { Command } from "@drive/process"
 import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
 import { scratch, show, showRatio, sideBySide, median } from "./harness.ts"
 import { peakMegabytes } from "./support/memory.ts"
+import { fillProject, lastWords, responseTo, showWorkloads } from "./support/workloads.ts"
 
 const rounds = 7
 const password = "bench"
-const reply = "The first reply."
 const layout = layoutOf(join(scratch, "bridge"))
 const bin = resolve(import.meta.dirname, "../apps/bridge/dist/open-claude.js")
+const onOcc: Command = [process.execPath, bin, "--serve", "--engine", "occ"]
 
-/** With a title given, no server asks the model for one. */
-async function firstReply(url: string): Promise<void> {
-  const headers = { authorization: authorization({ url, username, password }), "content-type": "application/json" }
+const headersFor = (url: string): Record<string, string> => ({
+  authorization: authorization({ url, username, password }),
+  "content-type": "application/json",
+})
+
+/** Sends prompts to a new session, each after the reply before. With a title given, no server asks the model for one. */
+async function converse(url: string, prompts: ReadonlyArray<string>): Promise<void> {
   const post = async (path: string, body: object): Promise<string> =>
-    (await fetch(url + path, { method: "POST", headers, body: JSON.stringify(body) })).text()
+    (await fetch(url + path, { method: "POST", headers: headersFor(url), body: JSON.stringify(body) })).text()
   const { id } = JSON.parse(await post("/session", { title: "Bench" })) as { readonly id: string }
-  const answer = await post(`/session/${id}/message`, { parts: [{ type: "text", text: "Hello" }] })
-  if (!answer.includes(reply)) throw new Error(`The server answered: ${answer}`)
+  for (const text of prompts) {
+    const answer = await post(`/session/${id}/message`, { parts: [{ type: "text", text }] })
+    if (!answer.includes(lastWords)) throw new Error(`The server answered: ${answer.slice(-1000)}`)
+  }
 }
 
 /** Gives the time from a server's start to its first reply, and notes its peak memory. */
@@ -37,16 +46,35 @@ const measure = (command: Command, env: NodeJS.ProcessEnv, megabytes: Array<numb
   Effect.gen(function* () {
     const started = performance.now()
     const server = yield* startServer(command, { cwd: layout.project, env, log: join(layout.logs, "server.log") })
-    yield* Effect.flatMap(server.listening, (url) => Effect.promise(() => firstReply(url)))
+    yield* Effect.flatMap(server.listening, (url) => Effect.promise(() => converse(url, ["Hello"])))
     const milliseconds = performance.now() - started
     megabytes.push(peakMegabytes(String(server.pid)))
     return milliseconds
   }).pipe(Effect.scoped, Effect.runPromise)
 
+/** Small and large inputs on one running bridge, whose events a client follows as a TUI would. */
+const showLargeInputs = Effect.fnUntraced(function* (
+  model: Model,
+  env: NodeJS.ProcessEnv,
+): Effect.fn.Return<void, Error, Scope.Scope> {
+  fillProject(layout)
+  const server = yield* startServer(onOcc, { cwd: layout.project, env, log: join(layout.logs, "server.log") })
+  const url = yield* server.listening
+  const signal = yield* Effect.abortSignal
+  const events = yield* Effect.promise(() => fetch(`${url}/global/event`, { headers: headersFor(url), signal }))
+  yield* Effect.forkScoped(Effect.tryPromise(async () => events.body?.pipeTo(new WritableStream())))
+  yield* showWorkloads("open-claude on occ", (workload) =>
+    Effect.andThen(
+      model.llm.serve((request) => Stream.fromIterable(responseTo(request, workload))),
+      Effect.promise(() => converse(url, workload.prompts)),
+    ),
+  )
+})
+
 const main = Effect.gen(function* () {
   for (const folder of Object.values(layout)) mkdirSync(folder, { recursive: true })
   writeFileSync(join(layout.drive, "models.json"), "{}")
-  const model = yield* serveModel({ fallback: () => [Llm.text(reply, { delay: 0 })] })
+  const model = yield* serveModel({ fallback: () => [Llm.text(lastWords, { delay: 0 })] })
   const command: Command = [yield* fetchRelease(pinnedV1Version)]
   // OpenCode gets Drive's own setup, which is the fastest known: no model catalog, no installs, no database file.
   const v1 = yield* generationOf({ command, version: pinnedV1Version, generation: 1 })
@@ -66,7 +94,7 @@ const main = Effect.gen(function* () {
         { ...isolated, ...own.server, OPENCODE_PURE: "1" },
         memory.opencode,
       ),
-      occ: measure([process.execPath, bin, "--serve", "--engine", "occ"], bridged, memory.occ),
+      occ: measure(onOcc, bridged, memory.occ),
       claude: measure([process.execPath, bin, "--serve"], bridged, memory.claude),
     }),
   )
@@ -83,6 +111,7 @@ const main = Effect.gen(function* () {
       hasTargets ? { atMost: 0.5 } : undefined,
     )
   }
+  yield* showLargeInputs(model, bridged)
 })
 
 await Effect.runPromise(Effect.scoped(main))
