@@ -56,5 +56,5 @@ export const textOf = (parts: ReadonlyArray<Part>): string =>
 export function clip(text: string, limit: number): string {
   if (text.length <= limit) return text
   const kept = (limit - 50) >> 1
-  return `${text.slice(0, kept)}\n[${text.length - 2 * kept} characters left out]\n${text.slice(-kept)}`.toWellFormed()
+  return `${text.slice(0, kept)}\n[The middle is left out.]\n${text.slice(-kept)}`.toWellFormed()
 }

@@ -111,7 +111,8 @@ test("Write creates folders, tells of an overwrite, and keeps line endings", asy
 
 test("Glob and Grep leave out what git ignores", async () => {
   const files = {
-    ".gitignore": "built\n",
+    ".gitignore": "built\nmade.ts\n",
+    "made.ts": "needle",
     "built/x.ts": "needle",
     "old.ts": "Needle\r\n",
     "src/new.ts": "a\n--needle\n",
@@ -127,6 +128,8 @@ test("Glob and Grep leave out what git ignores", async () => {
   const named = await one("Grep", { pattern: "needle$", ignore_case: true, glob: "*.ts", files_only: true })
   expect(named.split("\n").toSorted()).toEqual(["old.ts", "src/new.ts"])
   expect(await one("Grep", { pattern: "needle", limit: 1 })).toMatch(/^.*needle\n\[There is more/)
+  const around = await one("Grep", { pattern: "needle", glob: "src/**", context: 1 })
+  expect(around).toBe("src/new.ts-1-a\nsrc/new.ts:2:--needle")
   expect(await one("Grep", { pattern: "absent" })).toBe("No match.")
   expect(await one("Grep", { pattern: "(" })).toContain("unclosed group")
 })

@@ -46,6 +46,10 @@ const ripgrep = Effect.fnUntraced(function* (
 const notGit = "--glob=!.git"
 const shown = (cwd: string, path: string): string => (isInside(cwd, path) ? relative(cwd, path) : path)
 
+/** ripgrep's own globs would bring ignored files back. With `basename`, only a file's own name counts. */
+const matcher = (pattern: string, basename: boolean): Effect.Effect<(path: string) => boolean, ToolError> =>
+  attempt(async () => (await import("picomatch")).default(pattern, { dot: true, basename }))
+
 /** Finds files by name. */
 export const glob: Tool<{ pattern: string; path?: string | undefined }> = effectTool(
   {
@@ -60,8 +64,7 @@ export const glob: Tool<{ pattern: string; path?: string | undefined }> = effect
     const root = realPathOf(cwd, path)
     if (statSync(root, { throwIfNoEntry: false })?.isDirectory() !== true)
       return yield* refuse(`${path} is not a folder.`)
-    // ripgrep's own globs would bring ignored files back.
-    const matches = yield* attempt(async () => (await import("picomatch")).default(shown(root, pattern), { dot: true }))
+    const matches = yield* matcher(shown(root, pattern), false)
     const files: Array<{ readonly path: string; readonly time: number }> = []
     yield* ripgrep(["--files", notGit], { cwd: root, env }, (name) => {
       const file = join(root, name)
@@ -100,8 +103,7 @@ export const grep: Tool<z.infer<typeof grepInput>> = effectTool(
     const args = [
       ...(input.files_only
         ? ["--files-with-matches"]
-        : ["--line-number", "--with-filename", `--context=${input.context}`]),
-      ...(input.glob ? [`--glob=${input.glob}`] : []),
+        : ["--line-number", "--with-filename", "--null", `--context=${input.context}`]),
       ...(input.ignore_case ? ["--ignore-case"] : []),
       notGit,
       "--crlf",
@@ -112,9 +114,18 @@ export const grep: Tool<z.infer<typeof grepInput>> = effectTool(
       root === context.cwd ? "." : `${isInside(context.cwd, root) ? "./" : ""}${shown(context.cwd, root)}`,
     ]
     const lines: Array<string> = []
-    yield* ripgrep(args, context, (line) => lines.push(line.replace(/^\.\//, "")) <= input.limit)
+    const wanted = input.glob ? yield* matcher(input.glob, !input.glob.includes("/")) : () => true
+    let gap = false
+    yield* ripgrep(args, context, (printed) => {
+      if (printed === "--") return (gap = true)
+      const line = printed.replace(/^\.\//, "")
+      if (!wanted(line.split("\0", 1).join())) return true
+      if (gap && lines.length > 0) lines.push("--")
+      gap = false
+      return lines.push(line.replace(/\0(\d+)(.)/, "$2$1$2")) <= input.limit
+    })
     const count = Math.min(lines.length, input.limit)
-    if (lines.length > input.limit) lines[input.limit] = "[There is more. Narrow the search, or raise limit.]"
+    if (lines.splice(input.limit).length > 0) lines.push("[There is more. Narrow the search, or raise limit.]")
     return { output: lines.join("\n") || "No match.", metadata: { count } }
   }),
 )
