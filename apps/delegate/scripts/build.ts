@@ -8,6 +8,9 @@ const dist = resolve(import.meta.dirname, "../dist")
 rmSync(dist, { recursive: true, force: true })
 await Promise.all([
   bundleBin(source("cli.ts"), join(dist, "cli.cjs"), { define: { "import.meta.dirname": "__dirname" } }),
-  bundle({ entryPoints: { worker: source("worker/main.ts"), keeper: source("server/main.ts") }, outdir: dist }),
+  bundle({
+    entryPoints: { worker: source("worker/main.ts"), keeper: source("server/main.ts"), guard: source("guard/main.ts") },
+    outdir: dist,
+  }),
 ])
 cpSync(join(root, "LICENSE"), join(dist, "LICENSE"))

@@ -9,7 +9,7 @@ export function headline(text: string, longest = 60): string {
     text
       .trim()
       .slice(0, longest * 4)
-      .replaceAll(/\s+/g, " "),
+      .replaceAll(/[\s\p{Cc}]+/gu, " "),
   )
   return characters.length > longest ? `${characters.slice(0, longest - 1).join("")}…` : characters.join("")
 }

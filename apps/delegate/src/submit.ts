@@ -1,8 +1,17 @@
-import { join } from "node:path"
+import { join, resolve } from "node:path"
 import { makePrivateFolder, spawnDetached } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { type Job, jobFormat, type Request } from "./job.ts"
 import { home, jobsFolder, newJobId, pathsOf, writeJob } from "./store.ts"
+
+/** OpenCode runs in another folder, where it would pass over a relative path, and the rules in it, without a word. */
+const configPaths = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(
+    ["OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"].flatMap((name) => {
+      const path = process.env[name]
+      return path ? [[name, resolve(path)]] : []
+    }),
+  )
 
 /** Stores a job and starts its worker, which outlives this process. */
 export const submit = Effect.fnUntraced(function* (
@@ -13,7 +22,7 @@ export const submit = Effect.fnUntraced(function* (
   const logFile = pathsOf(id).log
   yield* makePrivateFolder(jobsFolder)
   const worker = yield* spawnDetached([process.execPath, join(import.meta.dirname, "worker.js"), id], {
-    env: { ...process.env, OPENCODE_DELEGATE_HOME: home },
+    env: { ...process.env, ...configPaths(), OPENCODE_DELEGATE_HOME: home },
     log: logFile,
     ipc: true,
   })

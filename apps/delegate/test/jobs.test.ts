@@ -77,7 +77,7 @@ test("an answer that OpenCode resumes is whole, and a timeout fails the job", as
 
 test("a run that recovers from a broken stream has not failed", async () => {
   await world.queue([Llm.text("Al"), Llm.disconnect()])
-  const job = await world.json(["task", "--wait", "--transport", "run", "Go"])
+  const job = await world.json(["task", "--wait", "--transport", "run"], { input: "Go\0on" })
   expect(job).toMatchObject({ status: "completed", result: { answer: expect.stringMatching(/ready$/) } })
 })
 
@@ -113,13 +113,16 @@ test("a review is of the working tree, or of all since a base", async () => {
   expect((await world.lastRequest()).lastUserMessage).toMatch(/the locking[^]*untracked\.ts[^]*\+\+\+ b\/né/)
 })
 
-test("a server needs its password, and ends when it has been idle", async () => {
+test("a server needs its password, takes config from a relative path, and ends when it has been idle", async () => {
   const others = world.keepers()
   const said = join(scratch(), "said")
   const opencode = wrapper(`opencode "$@" | tee ${said}`)
   await world.queue([Llm.gate("open")])
-  await world.cli(["task", "--opencode", opencode, "Go"], { env: { OPENCODE_DELEGATE_IDLE: "2" } })
+  world.write(".git/more.json", JSON.stringify({ permissions: [{ action: "shell", resource: "*", effect: "deny" }] }))
+  const env = { OPENCODE_DELEGATE_IDLE: "2", OPENCODE_CONFIG: ".git/more.json" }
+  await world.cli(["task", "--opencode", opencode, "Go"], { env })
   await world.reached("open")
+  expect((await world.lastRequest()).tools).not.toContain("shell")
   const processes = family(world.keepers().find((pid) => !others.includes(pid)))
   const { url } = JSON.parse(readFileSync(said, "utf8"))
   expect([new URL(url).hostname, (await fetch(`${url}/api/session`)).status]).toEqual(["127.0.0.1", 401])

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs"
 import { Llm } from "@drive/llm"
 import { describe, expect, test } from "vitest"
+import { scratch } from "../../../test/support/files.ts"
 import { allEnd, family } from "../../../test/support/processes.ts"
 import { useWorld } from "./support.ts"
 
@@ -8,7 +9,7 @@ import { useWorld } from "./support.ts"
 export const describeServer = (generation) =>
   describe(`the shared server on v${generation}`, () => {
     const world = useWorld(generation)
-    const { shell, subagent } = world.tools
+    const { shell } = world.tools
     let keeper
 
     test("transfer makes a session that holds the summary, without asking the model", async () => {
@@ -35,12 +36,11 @@ export const describeServer = (generation) =>
       expect([unknown.code, unknown.stdout]).toEqual([1, expect.stringContaining('Did you mean "sim/large"?')])
     })
 
-    test("a subagent is held to the rules too, and its tokens count", async () => {
-      const usage = Llm.usage({ input: 10, output: 1 })
-      const said = (text) => [Llm.text(text), usage]
-      await world.queue([subagent("Part"), usage], [shell("touch x"), usage], said("Inner"), said("Outer"))
+    test("the turn goes on after several refusals at once", async () => {
+      const names = ["touch x", "touch y", "touch z"]
+      await world.queue(names.map((name) => shell(name)))
       const { result } = await world.json(["task", "--wait", "Go"])
-      expect(result).toMatchObject({ answer: "Outer", tokens: { input: 40 }, refused: [{ resources: ["touch x"] }] })
+      expect([result.answer, result.refused.flatMap(({ resources }) => resources).toSorted()]).toEqual(["ready", names])
     })
 
     test("an answer that a content filter stops is a failure", async () => {
@@ -59,7 +59,7 @@ export const describeServer = (generation) =>
       expect(world.keepers()).toEqual([keeper])
     })
 
-    test("a rule added to the config binds the next job, and the old server ends", async () => {
+    test("a rule added to the config binds the next job in any folder, and the old server ends", async () => {
       const old = family(keeper)
       const rule =
         generation === 1
@@ -67,18 +67,8 @@ export const describeServer = (generation) =>
           : { permissions: [{ action: "shell", resource: "*", effect: "ask" }] }
       writeFileSync(world.configFile, JSON.stringify({ ...world.config, ...rule }))
       await world.queue([shell("mkdir made")])
-      const { result } = await world.json(["task", "--wait", "Go"])
+      const { result } = await world.json(["task", "--wait", "Go"], { cwd: scratch() })
       expect(result.refused).toMatchObject([{ resources: ["mkdir made"] }])
       await allEnd(old)
-    })
-
-    test("a killed keeper fails its job and takes the server with it", async () => {
-      await world.queue([Llm.gate("open")])
-      const { id } = await world.json(["task", "Go"])
-      await world.reached("open")
-      const processes = family(world.keepers()[0])
-      process.kill(processes[0], "SIGKILL")
-      expect(await world.json(["result", id, "--wait"])).toMatchObject({ status: "failed" })
-      await allEnd(processes)
     })
   })

@@ -10,7 +10,7 @@ export const versions = { 1: "1.19.5", 2: pinnedVersion }
 
 export const builtCli = join(import.meta.dirname, "../dist/cli.cjs")
 
-const limit = { context: 200_000, output: 8000 }
+const limit = { context: 2_000_000, output: 8000 }
 
 /** A user's config: two models, a command to ask about, and a file not to read. */
 function userConfig(generation: 1 | 2, baseURL: string, apiKey: string): JsonObject {

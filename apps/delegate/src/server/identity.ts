@@ -33,7 +33,7 @@ function stampOf(path: string): string {
 }
 
 const configNames = ["opencode.json", "opencode.jsonc"]
-const folderNames = [...configNames, "config.json", "agent", "agents", "plugin", "plugins"]
+const folderNames = [...configNames, "config.json", "agent", "agents", "mode", "modes", "plugin", "plugins"]
 
 /** Changes when the config, agents, plugins or sign-ins that OpenCode would load for a directory do. */
 export function configStamp(directory: string): string {

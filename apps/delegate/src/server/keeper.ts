@@ -1,52 +1,34 @@
 import type { Socket } from "node:net"
-import type { Endpoint } from "@drive/opencode/api"
 import type { Program } from "@drive/opencode/program"
-import { startServer } from "@drive/opencode/server"
-import { listenPrivately, Peer, Signal, tryLock, uniqueId } from "@drive/process"
+import { listenPrivately, Peer, Signal, tryLock } from "@drive/process"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import { type Fallible, refuse } from "../errors.ts"
-import { environmentFor, username } from "../transports/environment.ts"
 import type { Report, Transport, Turn } from "../transports/transport.ts"
 import { configStamp } from "./identity.ts"
+import { launch, type Server } from "./launch.ts"
 import type { ClientApi, KeeperApi } from "./protocol.ts"
 
 const defaultIdleSeconds = 600
-
-const generations = {
-  1: { args: [], load: () => import("./v1.ts") },
-  // With `--stdio` the server keeps its password from shell commands.
-  2: { args: ["--stdio"], load: () => import("./v2.ts") },
-}
 
 interface State {
   /** How to run a turn, once the server listens. */
   readonly ready: Deferred.Deferred<Transport, Error>
   /** Lets go of the lock, so that the next job starts a new keeper. */
   readonly unlock: Effect.Effect<void>
-  /** The config that the server has loaded for each directory. */
+  /** The config that the server has loaded for each directory. That of its own folder is the global config. */
   readonly stamps: Map<string, string>
   readonly changes: Signal
   turns: number
   retired: boolean
 }
 
-const launch = Effect.fnUntraced(function* (
-  program: Program,
-  log: string,
-): Effect.fn.Return<{ readonly transport: Transport; readonly ended: Fallible<never> }, Error, Scope.Scope> {
-  const { args, load } = generations[program.generation]
-  const password = uniqueId(24)
-  const cwd = process.cwd()
-  const env = yield* environmentFor(program, cwd, password)
-  const command = [...program.command, "serve", ...args, "--hostname=127.0.0.1", "--port=0"] as const
-  const { listening, ended } = yield* startServer(command, { cwd, env, log })
-  const { transportOn } = yield* Effect.promise<{ transportOn: (endpoint: Endpoint) => Transport }>(load)
-  const onServer = transportOn({ url: yield* listening, username, password })
-  return { transport: (turn, report) => Effect.raceFirst(onServer(turn, report), ended), ended }
-})
+function transportOf({ client, endpoint, ended }: Server): Transport {
+  const transport = client.transportOn(endpoint)
+  return (turn, report) => Effect.raceFirst(transport(turn, report), ended)
+}
 
 const retire = (state: State): Effect.Effect<void> =>
   Effect.suspend(() => {
@@ -56,11 +38,14 @@ const retire = (state: State): Effect.Effect<void> =>
 
 function runTurn(state: State, turn: Turn, worker: Peer<ClientApi, KeeperApi>): Fallible<void> {
   const { stamps, changes } = state
-  const loaded = stamps.get(turn.directory)
+  const folders = [turn.directory, process.cwd()]
+  const stale = folders.some((folder) => stamps.has(folder) && stamps.get(folder) !== configStamp(folder))
   // A server may hold on to config that it has read, and a job must never run under rules that have been changed.
-  if (state.retired || (loaded !== undefined && loaded !== configStamp(turn.directory))) return retire(state)
+  if (state.retired || stale) return retire(state)
   // Not before the server has loaded the directory, since that can rewrite its config.
-  const stamp = (): unknown => stamps.has(turn.directory) || stamps.set(turn.directory, configStamp(turn.directory))
+  const stamp = (): void => {
+    for (const folder of folders) if (!stamps.has(folder)) stamps.set(folder, configStamp(folder))
+  }
   const report: Report = (progress) => {
     if (progress.type === "session") stamp()
     worker.notify("progress", progress)
@@ -115,11 +100,8 @@ export const keep = Effect.fnUntraced(function* (place: string, program: Program
   yield* Effect.addFinalizer(() => state.unlock)
   if ((yield* Scope.provide(tryLock(place, socket), held)) !== undefined) return
   yield* listening
-  const server = yield* Effect.exit(launch(program, `${place}.log`))
-  yield* Deferred.done(
-    state.ready,
-    Exit.map(server, ({ transport }) => transport),
-  )
+  const server = yield* Effect.exit(launch(program, process.cwd(), `${place}.log`))
+  yield* Deferred.done(state.ready, Exit.map(server, transportOf))
   // A server that has failed stays until the job that started it has heard why.
   const failed = Exit.isSuccess(server)
     ? Effect.ignore(server.value.ended)

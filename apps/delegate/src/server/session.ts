@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { attempt, type Fallible, refuse } from "../errors.ts"
-import { requireKnown, splitModel, stopMs, type Turn } from "../transports/transport.ts"
+import { requireKnown, splitModel, stopMs, type Turn, type Usage } from "../transports/transport.ts"
 
 /** What the model is told when a permission is refused. With a reason, OpenCode lets the turn go on. */
 export const refusal = "Nobody is here to approve this, so it was refused. Do what you can without it, and say so."
@@ -14,6 +14,14 @@ export interface Catalog {
   readonly agents: ReadonlyArray<string>
   /** The variants of each `provider/model`. */
   readonly models: ReadonlyMap<string, ReadonlyArray<string>>
+}
+
+/** What a server has stored of its sessions. */
+export interface History {
+  /** The sessions of a session's subagents. */
+  readonly children: (sessionID: string) => Promise<ReadonlyArray<string>>
+  /** The usage of each request that a session has made since a time. */
+  readonly usage: (sessionID: string, since: number) => Promise<ReadonlyArray<Usage>>
 }
 
 /** Fails if the turn names an agent or a model that the server lacks. */

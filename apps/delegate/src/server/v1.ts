@@ -1,10 +1,12 @@
 import { authorization, type Endpoint } from "@drive/opencode/api"
 import { createOpencodeClient, type Event, type OpencodeClient } from "@opencode-ai/sdk/v2/client"
 import * as Effect from "effect/Effect"
-import { attempt, refuse } from "../errors.ts"
-import { errorText, type Report, splitModel, type Transport, type Turn } from "../transports/transport.ts"
+import * as Fiber from "effect/Fiber"
+import type * as Scope from "effect/Scope"
+import { attempt, type Fallible, refuse } from "../errors.ts"
+import { errorText, type Report, splitModel, type Transport, type Turn, used } from "../transports/transport.ts"
 import { reportPart } from "../transports/v1-parts.ts"
-import { type Catalog, checkChoices, refusal, stopWithScope, subscribe } from "./session.ts"
+import { type Catalog, checkChoices, type History, refusal, stopWithScope, subscribe } from "./session.ts"
 
 /** A turn's session, with those of its subagents. */
 interface Family {
@@ -75,35 +77,45 @@ async function answer(client: OpencodeClient, { type, properties }: Event, turn:
   await client.permission.reply({ requestID: properties.id, ...reply })
 }
 
+const clientOf = (endpoint: Endpoint, directory: string): OpencodeClient =>
+  createOpencodeClient({ baseUrl: endpoint.url, headers: { authorization: authorization(endpoint) }, directory })
+
+/** Gives the way to wait for each event of some sessions, to which those of their subagents are added. */
+const followFamily = Effect.fnUntraced(function* (client: OpencodeClient, sessions: Set<string>) {
+  const next = yield* subscribe(
+    async (signal) => (await client.event.subscribe({}, { signal, sseMaxRetryAttempts: 1 })).stream,
+  )
+  return Effect.gen(function* () {
+    while (true) {
+      const event = yield* next
+      const { type, properties } = event
+      if (type === "session.created" && sessions.has(properties.info.parentID ?? "")) sessions.add(properties.info.id)
+      const sessionID = "sessionID" in properties ? String(properties.sessionID) : ""
+      if (sessions.has(sessionID)) return { event, sessionID }
+    }
+  })
+})
+
 /** Turns on a v1 server. */
 export const transportOn = (endpoint: Endpoint): Transport =>
   Effect.fnUntraced(function* (turn, report) {
-    const headers = { authorization: authorization(endpoint) }
-    const client = createOpencodeClient({ baseUrl: endpoint.url, headers, directory: turn.directory })
+    const client = clientOf(endpoint, turn.directory)
     yield* checkChoices(turn, yield* attempt("load the project", () => catalogOf(client)))
     const create = attempt("open a session", () =>
       client.session.create({ title: turn.title, permission: permissionsFor(turn) }, strict),
     )
     const root = turn.sessionID ?? (yield* create).data.id
     report({ type: "session", id: root })
-    const next = yield* subscribe(
-      async (signal) => (await client.event.subscribe({}, { signal, sseMaxRetryAttempts: 1 })).stream,
-    )
     const family: Family = { root, sessions: new Set([root]), textParts: new Set(), busy: false }
+    const next = yield* followFamily(client, family.sessions)
     yield* stopWithScope(() =>
       Promise.all(Array.from(family.sessions, (sessionID) => client.session.abort({ sessionID }))),
     )
     const step = Effect.gen(function* () {
-      const event = yield* next
-      const { type, properties } = event
-      if (type === "session.created" && family.sessions.has(properties.info.parentID ?? "")) {
-        family.sessions.add(properties.info.id)
-      }
-      const sessionID = "sessionID" in properties ? String(properties.sessionID) : ""
-      if (!family.sessions.has(sessionID)) return false
+      const { event, sessionID } = yield* next
       observe(event, sessionID === root, family, report)
       yield* attempt("answer OpenCode", () => answer(client, event, turn, report))
-      return family.busy ? type === "session.idle" && sessionID === root : family.error !== undefined
+      return family.busy ? event.type === "session.idle" && sessionID === root : family.error !== undefined
     })
     // The prompt is accepted before it starts, and an abort between the two would stop nothing.
     const started = Effect.repeat(step, { until: (over) => over || family.busy })
@@ -112,3 +124,35 @@ export const transportOn = (endpoint: Endpoint): Transport =>
     if (!(yield* Effect.uninterruptible(Effect.andThen(sent, started)))) yield* Effect.repeat(step, { until: Boolean })
     return yield* family.error === undefined ? Effect.void : refuse(family.error)
   })
+
+/** Counts the tokens of a turn that another client runs, and answers its subagents. Gives the way to wait for its end. */
+export const attendBeside = Effect.fnUntraced(function* (
+  endpoint: Endpoint,
+  root: string,
+  turn: Turn,
+  report: Report,
+): Effect.fn.Return<Fallible<void>, Error, Scope.Scope> {
+  const client = clientOf(endpoint, turn.directory)
+  const next = yield* followFamily(client, new Set([root]))
+  const step = Effect.gen(function* () {
+    const { event, sessionID } = yield* next
+    if (event.type === "message.part.updated" && event.properties.part.type === "step-finish") {
+      report(used(event.properties.part.tokens))
+    }
+    if (sessionID !== root) yield* attempt("answer OpenCode", () => answer(client, event, turn, report))
+    return event.type === "session.idle" && sessionID === root
+  })
+  return Effect.asVoid(Fiber.join(yield* Effect.forkScoped(Effect.repeat(step, { until: Boolean }))))
+})
+
+/** The sessions of a v1 server. */
+export function historyOn(endpoint: Endpoint, directory: string): History {
+  const { session } = clientOf(endpoint, directory)
+  return {
+    children: async (sessionID) => (await session.children({ sessionID }, strict)).data.map(({ id }) => id),
+    usage: async (sessionID, since) =>
+      (await session.messages({ sessionID }, strict)).data.flatMap(({ info }) =>
+        info.role === "assistant" && info.time.created >= since ? [info.tokens] : [],
+      ),
+  }
+}

@@ -4,7 +4,7 @@ import { OpenCode, type OpenCodeClient, type OpenCodeEvent } from "@opencode/cli
 import * as Effect from "effect/Effect"
 import { attempt, type Fallible, refuse } from "../errors.ts"
 import { type Report, splitModel, type ToolCall, type Transport, type Turn, used } from "../transports/transport.ts"
-import { type Catalog, checkChoices, noAnswer, refusal, stopWithScope, subscribe } from "./session.ts"
+import { type Catalog, checkChoices, type History, noAnswer, refusal, stopWithScope, subscribe } from "./session.ts"
 
 /** A turn's session, with those of its subagents. */
 interface Family {
@@ -101,9 +101,12 @@ async function stopFamily(client: OpenCodeClient, { sessions }: Family, { direct
   await interrupt()
 }
 
+const clientOf = (endpoint: Endpoint): OpenCodeClient =>
+  OpenCode.make({ baseUrl: endpoint.url, headers: { authorization: authorization(endpoint) } })
+
 /** Turns on a v2 server. */
 export function transportOn(endpoint: Endpoint): Transport {
-  const client = OpenCode.make({ baseUrl: endpoint.url, headers: { authorization: authorization(endpoint) } })
+  const client = clientOf(endpoint)
   return Effect.fnUntraced(function* (turn, report) {
     const next = yield* subscribe((signal) => Promise.resolve(client.event.subscribe({ signal })))
     yield* checkChoices(turn, yield* catalogOf(client, turn, next))
@@ -130,4 +133,29 @@ export function transportOn(endpoint: Endpoint): Transport {
       if (type === "session.execution.succeeded") return
     }
   })
+}
+
+async function allPages<Item>(
+  page: (cursor?: string) => Promise<{ data: Array<Item>; cursor: { next?: string | null } }>,
+): Promise<ReadonlyArray<Item>> {
+  const items: Array<Item> = []
+  let cursor: string | undefined
+  do {
+    const { data, cursor: around } = await page(cursor)
+    items.push(...data)
+    cursor = around.next ?? undefined
+  } while (cursor !== undefined)
+  return items
+}
+
+/** The sessions of a v2 server. */
+export function historyOn(endpoint: Endpoint): History {
+  const { session, message } = clientOf(endpoint)
+  return {
+    children: async (parentID) => (await allPages((cursor) => session.list({ parentID, cursor }))).map(({ id }) => id),
+    usage: async (sessionID, since) =>
+      (await allPages((cursor) => message.list({ sessionID, cursor }))).flatMap((each) =>
+        each.type === "assistant" && each.time.created >= since ? (each.tokens ?? []) : [],
+      ),
+  }
 }

@@ -12,6 +12,10 @@ export function statedUsage(response: Acp.PromptResponse): Usage {
   return { input, output, reasoning, cache: { read: usage.cachedReadTokens ?? 0, write: usage.cachedWriteTokens ?? 0 } }
 }
 
+/** v2 mixes in the updates of subagents, marked with their session, whose title it puts before a call's. */
+const subagentOf = ({ _meta }: Pick<Acp.ToolCallUpdate, "_meta">): { readonly title?: string } | undefined =>
+  _meta?.["opencode/child-session"] as { readonly title?: string } | undefined
+
 /** The client's side of an ACP turn: it turns updates into progress, and answers requests for permission. */
 export class Updates {
   private readonly calls = new Map<string, ToolCall>()
@@ -24,6 +28,7 @@ export class Updates {
 
   receive(update: Acp.SessionUpdate): void {
     if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
+      if (subagentOf(update) !== undefined) return
       this.report({ type: "text", message: update.messageId ?? "", text: update.content.text })
     } else if (update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update") {
       const call = this.callOf(update)
@@ -44,14 +49,12 @@ export class Updates {
     return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } }
   }
 
-  /** Whether the turn has called a tool, and so made more than one request. */
-  get usedTools(): boolean {
-    return this.calls.size > 0
-  }
-
   /** A call's first title is its tool's name, and an update holds only what has changed. */
-  private callOf({ toolCallId: id, title, rawInput }: Acp.ToolCallUpdate): ToolCall {
+  private callOf(update: Acp.ToolCallUpdate): ToolCall {
+    const { toolCallId: id, title, rawInput } = update
     const known = this.calls.get(id)
-    return { id, name: known?.name ?? title ?? "tool", input: isObject(rawInput) ? rawInput : (known?.input ?? {}) }
+    const owner = subagentOf(update)?.title
+    const name = known?.name ?? title?.slice(owner ? `${owner}: `.length : 0) ?? "tool"
+    return { id, name, input: isObject(rawInput) ? rawInput : (known?.input ?? {}) }
   }
 }

@@ -1,12 +1,14 @@
 import { Readable, Writable } from "node:stream"
 import * as Acp from "@agentclientprotocol/sdk"
 import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 import manifest from "../../package.json" with { type: "json" }
 import { attempt, type Fallible, refuse } from "../errors.ts"
 import { statedUsage, Updates } from "./acp-updates.ts"
+import { type Assist, startV1 } from "./acp-v1.ts"
 import { type Child, startChild } from "./child.ts"
+import { recounted } from "./recount.ts"
 import { type Report, requireKnown, splitModel, stopMs, type Transport, type Turn, used } from "./transport.ts"
-import { storedUsage } from "./v1-usage.ts"
 
 type Options = ReadonlyArray<Acp.SessionConfigOption>
 
@@ -62,21 +64,29 @@ const openSession = Effect.fnUntraced(function* (
 
 const finishes: Partial<Record<Acp.StopReason, string>> = { max_tokens: "length", refusal: "content-filter" }
 
-const converse = Effect.fnUntraced(function* (child: Child, turn: Turn, report: Report): Effect.fn.Return<void, Error> {
+/** ACP would take a text that starts with a slash for a command. A word joiner in front keeps it a prompt. */
+const asPrompt = (text: string): string => (text.trimStart().startsWith("/") ? `\u2060${text}` : text)
+
+const converse = Effect.fnUntraced(function* (
+  child: Child,
+  turn: Turn,
+  report: Report,
+  assist?: Assist,
+): Effect.fn.Return<void, Error, Scope.Scope> {
   const updates = new Updates(turn.auto, report)
   const agent = connect(child, updates)
   const sessionId = yield* openSession(agent, turn, report)
-  const since = Date.now()
-  const prompted = agent.request("session/prompt", { sessionId, prompt: [{ type: "text", text: turn.prompt }] })
+  const assisted = assist && (yield* assist(sessionId))
+  const prompted = agent.request("session/prompt", {
+    sessionId,
+    prompt: [{ type: "text", text: asPrompt(turn.prompt) }],
+  })
   const cancel = attempt("cancel", () => Promise.all([agent.notify("session/cancel", { sessionId }), prompted]))
   const answered = yield* attempt("get an answer", () => prompted).pipe(
     Effect.onInterrupt(() => Effect.ignore(Effect.timeout(cancel, stopMs))),
   )
-  const stated = Effect.succeed([statedUsage(answered)])
-  // v1 states the tokens of the last request alone.
-  const partial = turn.program.generation === 1 && updates.usedTools
-  const usages = yield* partial ? Effect.catch(storedUsage(turn, sessionId, since), () => stated) : stated
-  for (const usage of usages) report(used(usage))
+  if (assisted === undefined) report(used(statedUsage(answered)))
+  else yield* Effect.ignore(Effect.timeout(assisted, stopMs))
   report({ type: "finish", reason: finishes[answered.stopReason] ?? "stop" })
   // ACP cannot give a reason with a refusal, and OpenCode takes one without a reason as the end of the turn.
   if (answered.stopReason === "cancelled" && !updates.refusedAny) yield* refuse("OpenCode interrupted the turn.")
@@ -91,9 +101,15 @@ const explain = (child: Child, error: Error): Fallible<never> =>
         orElse: () => Effect.fail(error),
       })
 
-/** One `opencode acp` for the turn. */
-export const acp: Transport = Effect.fnUntraced(function* (turn, report) {
-  // v1 also opens a port, which the user's config could put on every interface.
-  const child = yield* startChild(turn, turn.program.generation === 1 ? ["acp", "--hostname=127.0.0.1"] : ["acp"])
+const onV1: Transport = Effect.fnUntraced(function* (turn, report) {
+  const { child, assist } = yield* startV1(turn, report)
+  yield* Effect.catch(converse(child, turn, report, assist), (error) => explain(child, error))
+})
+
+const onV2: Transport = Effect.fnUntraced(function* (turn, report) {
+  const child = yield* startChild(turn, ["acp"])
   yield* Effect.catch(converse(child, turn, report), (error) => explain(child, error))
 })
+
+/** One `opencode acp` for the turn. */
+export const acp: Transport = (turn, report) => (turn.program.generation === 1 ? onV1 : recounted(onV2))(turn, report)

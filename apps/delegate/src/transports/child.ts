@@ -4,12 +4,15 @@ import { describeExit, type ExitStatus, spawnOwned, uniqueId } from "@drive/proc
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { DelegateError } from "../errors.ts"
+import { guarded } from "../guard/command.ts"
 import { environmentFor } from "./environment.ts"
 import type { Turn } from "./transport.ts"
 
 /** An OpenCode that serves one turn over its standard streams. */
 export interface Child {
   readonly child: ChildProcessWithoutNullStreams
+  /** For any port that it opens. */
+  readonly password: string
   /** Waits until it has ended and all that it printed has been read. */
   readonly closed: Effect.Effect<ExitStatus>
   /** The error that an unexpected end is, with its last words. */
@@ -23,8 +26,9 @@ export const startChild = Effect.fnUntraced(function* (
   { program, directory }: Turn,
   args: ReadonlyArray<string>,
 ): Effect.fn.Return<Child, Error, Scope.Scope> {
-  const env = yield* environmentFor(program, directory, uniqueId(24))
-  const owned = yield* spawnOwned([...program.command, ...args], { cwd: directory, env, stdio: "pipe" })
+  const password = uniqueId(24)
+  const env = yield* environmentFor(program, directory, password)
+  const owned = yield* spawnOwned(guarded(program, args), { cwd: directory, env, stdio: "pipe" })
   const child = owned.child as ChildProcessWithoutNullStreams
   const closed = new Promise<ExitStatus>((resolve) => child.once("close", (code, signal) => resolve({ code, signal })))
   let said = ""
@@ -33,5 +37,5 @@ export const startChild = Effect.fnUntraced(function* (
     new DelegateError({
       message: `opencode ${args[0]} ended with ${describeExit(status)}.\n${stripVTControlCharacters(said)}`.trim(),
     })
-  return { child, closed: Effect.promise(() => closed), failure }
+  return { child, password, closed: Effect.promise(() => closed), failure }
 })

@@ -1,12 +1,11 @@
 import { createInterface } from "node:readline"
 import { stripVTControlCharacters } from "node:util"
-import { signalGroup } from "@drive/process"
 import type { Part } from "@opencode-ai/sdk/v2/client"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import { type DelegateError, refuse } from "../errors.ts"
 import { type Child, startChild } from "./child.ts"
-import { endGroupsBelow } from "./strays.ts"
+import { recounted } from "./recount.ts"
 import { errorText, type Report, splitModel, stopMs, type Transport, type Turn } from "./transport.ts"
 import { reportPart } from "./v1-parts.ts"
 
@@ -51,23 +50,14 @@ function parseLine(text: string): Line | undefined {
   }
 }
 
-/** On SIGINT v2 interrupts its session. v1 just ends, and its shell commands would live on in groups of their own. */
-const stop = Effect.fnUntraced(function* ({ child, closed }: Child, { program }: Turn): Effect.fn.Return<void> {
-  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return
-  if (program.generation === 1) {
-    // Stopped, it cannot go on to the next step when a command dies.
-    signalGroup(child.pid, "SIGSTOP")
-    yield* endGroupsBelow(child.pid)
-    signalGroup(child.pid, "SIGKILL")
-  } else child.kill("SIGINT")
-  yield* Effect.timeoutOption(closed, stopMs)
-})
+/** On SIGINT v2 interrupts its session, and stores that it has. */
+const interrupt = ({ child, closed }: Child): Effect.Effect<unknown> =>
+  child.kill("SIGINT") ? Effect.timeoutOption(closed, stopMs) : Effect.void
 
-/** One `opencode run` for the turn. */
-export const run: Transport = Effect.fnUntraced(function* (turn, report) {
+const runOnce: Transport = Effect.fnUntraced(function* (turn, report) {
   const started = yield* startChild(turn, argumentsFor(turn))
   const { child, closed, failure } = started
-  yield* Effect.addFinalizer(() => stop(started, turn))
+  if (turn.program.generation === 2) yield* Effect.addFinalizer(() => interrupt(started))
   const wrongAgent = Deferred.makeUnsafe<never, DelegateError>()
   const readRefusals = refusalReader(report)
   let error: string | undefined
@@ -98,3 +88,6 @@ export const run: Transport = Effect.fnUntraced(function* (turn, report) {
   if (error !== undefined) yield* refuse(error)
   if (status.code !== 0 && !(recovered && status.code === 1)) yield* failure(status)
 })
+
+/** One `opencode run` for the turn. */
+export const run: Transport = recounted(runOnce)

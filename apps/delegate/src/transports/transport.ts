@@ -20,6 +20,7 @@ export type Progress =
   | { readonly type: "tokens"; readonly tokens: Tokens }
   | { readonly type: "finish"; readonly reason: string }
   | { readonly type: "refused"; readonly ask: Ask }
+  | { readonly type: "note"; readonly text: string }
   | { readonly type: "retry"; readonly reason: string; readonly fromStart: boolean }
 
 /** A call of one of OpenCode's tools. */

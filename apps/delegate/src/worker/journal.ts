@@ -83,6 +83,8 @@ export class Journal {
       case "refused":
         this.refused.push(progress.ask)
         return this.note(`refused: ${describeAsk(progress.ask)}`)
+      case "note":
+        return this.note(progress.text)
       case "retry":
         if (progress.fromStart) this.answer = ""
         this.trouble = `The model was failing: ${progress.reason}`

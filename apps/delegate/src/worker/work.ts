@@ -71,6 +71,9 @@ export const work = Effect.fnUntraced(function* (id: string) {
   const outcome = Exit.isSuccess(exit)
     ? { status: exit.value }
     : { status: "failed" as const, error: messageOf(Cause.squash(exit.cause)) }
-  const files = yield* changedFiles(journal.job.request.directory, journal.edited, journal.opaque ? before : undefined)
+  const { directory, transport } = journal.job.request
+  // `run` tells of a call only once it is over, so a turn that was cut short may have made one unseen.
+  const opaque = journal.opaque || (transport === "run" && outcome.status !== "completed")
+  const files = yield* changedFiles(directory, journal.edited, opaque ? before : undefined)
   yield* writeJob(ended(journal.job, { ...outcome, result: { ...journal.close(), files } }))
 }, Effect.scoped)
