@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process"
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs"
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { defaultViewport } from "@drive/frame"
 import { openTerminal } from "@drive/terminal"
@@ -98,6 +98,23 @@ test("prune spares what is active unless forced, and media unless asked", async 
     true,
     true,
   ])
+})
+
+test("prune goes on past what it cannot remove, and no empty root stays in the temporary folder", async () => {
+  // With a repository above Drive's home, artifacts go to the temporary folder.
+  const home = join(scratch({ ".git": "" }), "home")
+  const options = { env: { OPENCODE_DRIVE_HOME: home, TMPDIR: scratch() } }
+  const roots = () => readdirSync(options.env.TMPDIR).filter((name) => name.startsWith("opencode-drive-"))
+  const artifacts = await ok(["init", "--name", "later"], options)
+  expect(roots()).toHaveLength(1)
+  writeFileSync(join(home, "instances/broken.json"), "{}")
+  const { code, stdout, stderr } = await cli(["prune"], options)
+  expect([code, stdout, stderr]).toEqual([1, `${artifacts}\n`, expect.stringContaining("broken.json")])
+  expect(roots()).toEqual([])
+
+  const script = join(scratch({ "s.ts": "export default 1" }), "s.ts")
+  expect((await cli(["start", "--name", "brief", "--script", script], options)).stderr).toContain("not a script")
+  await eventually(roots).toEqual([])
 })
 
 test("a visible instance runs in the caller's terminal, needs no name, records, and ends with its TUI", () =>

@@ -5,7 +5,7 @@ import { FileSystemError, listenPrivately, Peer, removeInside, tryFile, tryLock,
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { chooseArtifactRoot } from "./artifact-root.ts"
+import { chooseArtifactRoot, dropEmptyRoot, ownerOf } from "./artifact-root.ts"
 import { mediaRoot } from "./home.ts"
 
 /** The folders of one run: its artifacts, which are OpenCode's home, and its media, which outlive them. */
@@ -51,6 +51,7 @@ export const createFolders = ({
 }: Layout): Effect.Effect<void, FileSystemError> =>
   tryFile("create", home, () => {
     for (const folder of [project, config, drive, logs, tmp]) mkdirSync(folder, { recursive: true, mode: 0o700 })
+    if (ownerOf(dirname(home)) !== "us") throw new Error(`${dirname(home)} is not yours.`)
   })
 
 /**
@@ -63,6 +64,7 @@ export const holdWorkspace = Effect.fnUntraced(function* (
   const asked = Deferred.makeUnsafe<void>()
   const stop = (): void => void Deferred.doneUnsafe(asked, Effect.void)
   const socket = yield* listenPrivately((client) => new Peer<object, HolderApi>(client, { stop }))
+  yield* Effect.addFinalizer(() => dropEmptyRoot(dirname(artifacts)))
   const other = yield* tryLock(lockOf(artifacts), socket)
   if (other !== undefined) {
     return yield* new FileSystemError({ message: `${artifacts} is in use by process ${other.pid}.`, path: artifacts })

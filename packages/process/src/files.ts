@@ -27,7 +27,9 @@ export const readTextIfPresent = (path: string): Effect.Effect<string | undefine
 
 /** The names in a folder, sorted; none where there is no such folder. */
 export const listFolder = (path: string): Effect.Effect<ReadonlyArray<string>, FileSystemError> =>
-  tryFile("list", path, () => (fs.existsSync(path) ? fs.readdirSync(path).toSorted() : []))
+  tryFile("list", path, () => fs.readdirSync(path).toSorted()).pipe(
+    Effect.catch((error) => (fs.existsSync(path) && codeOf(error.cause) !== "ENOENT" ? error : Effect.succeed([]))),
+  )
 
 /** Replaces a file in one step, creating its folder. A reader sees the old content or the new, never a part. */
 export const writeAtomic = (

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { codeOf, type FileSystemError } from "./errors.ts"
-import { makePrivateFolder, tryFile } from "./files.ts"
+import { tryFile } from "./files.ts"
 import { type Holder, readHolder } from "./holder.ts"
 import { awaitClosed, listenPrivately, tryConnect } from "./socket.ts"
 import { uniqueId } from "./unique-id.ts"
@@ -13,7 +13,7 @@ import { uniqueId } from "./unique-id.ts"
 
 function tryTake(path: string, holder: Holder): boolean {
   const draft = join(dirname(path), `.${holder.token}`)
-  fs.mkdirSync(draft, { mode: 0o700 })
+  fs.mkdirSync(draft, { recursive: true, mode: 0o700 })
   try {
     fs.writeFileSync(join(draft, holder.token), JSON.stringify(holder), { mode: 0o600 })
     fs.renameSync(draft, path)
@@ -49,7 +49,6 @@ export const tryLock = Effect.fnUntraced(function* (
   path: string,
   socket: string,
 ): Effect.fn.Return<Holder | undefined, FileSystemError, Scope.Scope> {
-  yield* makePrivateFolder(dirname(path))
   const own: Holder = { token: uniqueId(), pid: process.pid, socket }
   while (!(yield* tryFile("lock", path, () => tryTake(path, own)))) {
     const other = yield* liveHolder(path)

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
-import { artifactRoots } from "@drive/driver/artifact-root"
+import { artifactRoots, dropEmptyRoot } from "@drive/driver/artifact-root"
 import { driveHome, mediaRoot } from "@drive/driver/home"
 import { type HolderApi, isRunName, lockOf, removeArtifacts } from "@drive/driver/workspace"
 import {
   awaitClosed,
-  type Holder,
   listenPrivately,
   listFolder,
   liveHolder,
@@ -28,6 +27,15 @@ import { examples, type Verbs } from "./verb.ts"
 /** How long a program has to run its finalizers once it is told to end. */
 const endSeconds = 60
 
+/** One run of the command. */
+interface Pruning {
+  readonly force: boolean
+  /** What this process listens on, to hold locks. */
+  readonly socket: string
+  /** Keeps a step's failure for the end, so that the other steps still run. */
+  readonly attempt: (step: Effect.Effect<void, Error>) => Effect.Effect<void>
+}
+
 const runsIn = (folder: string): Effect.Effect<ReadonlyArray<string>, Error> =>
   Effect.map(listFolder(folder), (names) =>
     [...new Set(names.map((name) => name.replace(/\.lock$/, "")))].filter(isRunName).map((name) => join(folder, name)),
@@ -38,13 +46,14 @@ export const allArtifacts = Effect.suspend(() =>
   Effect.map(Effect.forEach(artifactRoots(), runsIn), (found) => found.flat()),
 )
 
-const endHolder = Effect.fnUntraced(function* ({ socket: path, pid }: Holder) {
-  const socket = yield* tryConnect(path)
-  if (socket === undefined) return
+const endHolder = Effect.fnUntraced(function* (artifacts: string) {
+  const holder = yield* liveHolder(lockOf(artifacts))
+  const socket = holder && (yield* tryConnect(holder.socket))
+  if (holder === undefined || socket === undefined) return
   new Peer<HolderApi, object>(socket, {}).notify("stop", null)
   yield* Effect.timeoutOrElse(awaitClosed(socket), {
     duration: endSeconds * 1000,
-    orElse: () => commandError(`Process ${pid} was told to end its run, and has not in ${endSeconds} s.`),
+    orElse: () => commandError(`Process ${holder.pid} was told to end its run, and has not in ${endSeconds} s.`),
   })
 }, Effect.scoped)
 
@@ -75,46 +84,61 @@ const pruneArtifacts = (artifacts: string, socket: string): Effect.Effect<void, 
       : Effect.void,
   )
 
-const pruneMedia = Effect.gen(function* () {
+const pruneMedia = Effect.fnUntraced(function* ({ attempt }: Pruning) {
   const active = yield* Effect.filter(yield* allArtifacts, (artifacts) =>
     Effect.map(liveHolder(lockOf(artifacts)), Boolean),
   )
   for (const media of yield* runsIn(mediaRoot())) {
     if (!active.some((artifacts) => basename(artifacts) === basename(media)))
-      yield* removed(media, removeInside(mediaRoot(), media))
+      yield* attempt(removed(media, removeInside(mediaRoot(), media)))
   }
 })
 
+/** An instance that has ended by itself meanwhile is no failure. */
 const stop = (name: string): Effect.Effect<void, Error> =>
-  Effect.catch(Effect.flatMap(stopInstance(name), reportClosed), ({ message }) => Console.error(message))
+  Effect.catch(Effect.flatMap(stopInstance(name), reportClosed), (error) =>
+    error._tag === "CommandError" && error.code === exitCode.noInstance ? Effect.void : Effect.fail(error),
+  )
 
-const pruneOne = Effect.fnUntraced(function* (name: string, force: boolean, socket: string) {
+const pruneOne = Effect.fnUntraced(function* (name: string, { force, socket, attempt }: Pruning) {
   const running = (yield* inspect(yield* checkInstanceName(name))) !== undefined
   if (running && !force) return yield* commandError(`"${name}" is running. Stop it, or add --force.`)
-  if (running) yield* stop(name)
+  if (running) yield* attempt(stop(name))
   else if ((yield* readRecord(name)) === undefined) {
     return yield* new CommandError({
       message: `There is no instance called "${name}", running or not.`,
       code: exitCode.noInstance,
     })
   }
-  yield* pruneName(name, socket)
+  return yield* attempt(pruneName(name, socket))
 })
 
-const pruneAll = Effect.fnUntraced(function* (force: boolean, socket: string) {
+const pruneAll = Effect.fnUntraced(function* ({ force, socket, attempt }: Pruning) {
   if (force) {
-    yield* Effect.forEach(yield* runningInstances, ({ name }) => stop(name), { concurrency: "unbounded" })
-    const holders = yield* Effect.forEach(yield* allArtifacts, (artifacts) => liveHolder(lockOf(artifacts)))
-    yield* Effect.forEach(
-      holders.filter((holder) => holder !== undefined),
-      endHolder,
-      { concurrency: "unbounded" },
-    )
+    yield* Effect.forEach(yield* runningInstances, ({ name }) => attempt(stop(name)), { concurrency: "unbounded" })
+    yield* Effect.forEach(yield* allArtifacts, (artifacts) => attempt(endHolder(artifacts)), {
+      concurrency: "unbounded",
+    })
   }
-  for (const name of yield* recordedNames) yield* pruneName(name, socket)
-  for (const artifacts of yield* allArtifacts) yield* pruneArtifacts(artifacts, socket)
-  if ((yield* runningInstances).length === 0) yield* removeInside(driveHome(), crashLogsFolder())
+  for (const name of yield* recordedNames) yield* attempt(pruneName(name, socket))
+  for (const artifacts of yield* allArtifacts) yield* attempt(pruneArtifacts(artifacts, socket))
+  if ((yield* runningInstances).length === 0) yield* attempt(removeInside(driveHome(), crashLogsFolder()))
 })
+
+const prune = Effect.fnUntraced(function* (name: string | undefined, force: boolean, media: boolean) {
+  if (name !== undefined && media) yield* usageError("--media is for every run, so it does not go with --name.")
+  // The artifacts of a name are tried twice, by its record and by their folder.
+  const failures = new Set<string>()
+  const pruning: Pruning = {
+    force,
+    socket: yield* listenPrivately((client) => client.destroy()),
+    attempt: Effect.catch(({ message }) => Effect.sync(() => void failures.add(message))),
+  }
+  yield* name === undefined ? pruneAll(pruning) : pruneOne(name, pruning)
+  if (media) yield* pruneMedia(pruning)
+  yield* Effect.forEach(artifactRoots(), dropEmptyRoot)
+  if (failures.size > 0) yield* commandError([...failures].join("\n"))
+}, Effect.scoped)
 
 export const pruneVerbs: Verbs = (program) => {
   program
@@ -127,14 +151,5 @@ export const pruneVerbs: Verbs = (program) => {
       "after",
       examples("opencode-drive prune", "opencode-drive prune --name demo", "opencode-drive prune --force --media"),
     )
-    .action(({ name, force = false, media = false }) => {
-      if (name !== undefined && media)
-        return runMain(Effect.fail(usageError("--media is for every run, so it does not go with --name.")))
-      const prune = Effect.gen(function* () {
-        const socket = yield* listenPrivately((client) => client.destroy())
-        yield* name === undefined ? pruneAll(force, socket) : pruneOne(name, force, socket)
-        if (media) yield* pruneMedia
-      })
-      return runMain(Effect.scoped(prune))
-    })
+    .action(({ name, force = false, media = false }) => runMain(prune(name, force, media)))
 }
