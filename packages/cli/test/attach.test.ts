@@ -120,11 +120,17 @@ test("restart --tui-only keeps the server and its sessions, and a viewer follows
 const twoTuis = (word) => `import { Effect } from "effect"
 import { defineScript } from "opencode-drive"
 export default defineScript({
-  run: ({ tuis }) => Effect.flatMap(tuis.launch("second"), ({ ui }) => ui.type(${JSON.stringify(word)})),
+  run: ({ ui, tuis }) => Effect.gen(function* () {
+    const second = yield* tuis.launch("second")
+    yield* second.ui.type(${JSON.stringify(word)})
+    const answer = Effect.andThen(second.ui.waitFor("Relaunched here", { timeout: 600_000 }), ui.type("Heard by the script"))
+    yield* Effect.forkScoped(answer, { startImmediately: true })
+    yield* Effect.never
+  }),
 })`
 
 test(
-  "send and attach reach a further TUI, and the viewer outlasts restarts, a failed one too",
+  "send and attach reach a further TUI, and the viewer and the script's ui outlast restarts",
   severalBoots,
   async () => {
     const script = join(scratch({ "two.ts": twoTuis("First run") }), "two.ts")
@@ -154,7 +160,7 @@ test(
     await toSecond(["ui.type", { text: "Relaunched" }])
     await viewer.shows("Relaunched")
     await viewer.type(" here")
-    await toSecond(waitFor("Relaunched here"))
+    await send("two", waitFor("Heard by the script"))
     expect((await listed("two")).status).toBe("ready")
   },
 )

@@ -46,7 +46,7 @@ test(
   },
 )
 
-test("--watch restarts when the sources of a checkout change, in a new folder too, and for nothing else", async () => {
+test("--watch restarts when the sources of a script's checkout change, new folders too, and for nothing else", async () => {
   // This stands in for Bun: it notes which source a server was launched from, and runs the release.
   const bun = `#!/bin/sh
 shift 2; entry=$1; shift
@@ -60,7 +60,9 @@ unset BUN_OPTIONS; exec "${await Effect.runPromise(fetchRelease(pinnedVersion))}
   const source = (path) => join(checkout, "packages/cli", path)
   const launches = () => readFileSync(source("src/launches.log"), "utf8")
   const env = { PATH: `${checkout}/node_modules/.bin:${process.env.PATH}` }
-  await start("dev", ["--dev", checkout, "--watch"], { env })
+  const choosing = `import { Effect, defineScript } from "opencode-drive"
+export default defineScript({ opencode: { dev: ${JSON.stringify(checkout)} }, run: () => Effect.void })`
+  await start("dev", ["--script", join(scratch({ "s.ts": choosing }), "s.ts"), "--watch"], { env })
   writeFileSync(source("node_modules/library/index.js"), "changed")
   writeFileSync(source("src/.index.ts.swp"), "")
   await send("dev", "ui.settle")
@@ -70,6 +72,8 @@ unset BUN_OPTIONS; exec "${await Effect.runPromise(fetchRelease(pinnedVersion))}
   await eventually(launches).toBe("12")
   writeFileSync(source("src/new/part.tsx"), "")
   await eventually(launches).toBe("122")
+  renameSync(source("src/new"), join(checkout, "moved"))
+  await eventually(launches).toBe("1222")
   await send("dev", ["ui.type", { text: "Up again" }])
 })
 

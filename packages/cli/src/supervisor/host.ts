@@ -7,6 +7,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Closed, ControlApi, HostApi, HostStatus, StartRequest } from "../protocol.ts"
 import type { Journal } from "../record/journal.ts"
+import { Relauncher } from "./relaunch.ts"
 import { standardReply } from "./standard-reply.ts"
 import { type Client, serveInstance } from "./serve.ts"
 
@@ -14,6 +15,8 @@ import { type Client, serveInstance } from "./serve.ts"
 export interface Host {
   readonly control: Handlers<ControlApi>
   readonly serve: (client: Client) => Handlers<HostApi>
+  /** The checkout that OpenCode runs from, which a script may have chosen. */
+  readonly checkout: string | undefined
 }
 
 /** The TUI settings that the flags of `start` ask for. */
@@ -48,7 +51,8 @@ export const openPlainHost = Effect.fnUntraced(function* (
   yield* instance.launch({ viewport: request.viewport, recording: request.record })
   const chapter = beginChapter && (yield* beginChapter(instance))
   return {
-    serve: serveInstance(instance, chapter),
+    checkout: instance.backend.program.checkout,
+    serve: serveInstance(instance, new Relauncher(instance), chapter),
     control: {
       status: () => statusOf(instance),
       finished: () => null,

@@ -1,20 +1,77 @@
-import type { TuiOptions } from "@drive/driver"
+import type { Tui, TuiOptions, Ui } from "@drive/driver"
 import { type DriverError, LifecycleError } from "@drive/driver/errors"
 import type { Instance } from "@drive/driver/instance"
+import { located } from "@drive/driver/located"
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 
-/** An effect that ends each TUI of an instance and launches another like it. One that fails is tried again next time. */
-export function tuiRelauncher({ tuis, backend }: Instance): Effect.Effect<void, DriverError> {
-  const owed = new Map<string, TuiOptions>()
-  return Effect.gen(function* () {
+/** A TUI that has been ended, for another to be launched in its place. */
+interface Vacancy {
+  readonly options: TuiOptions
+  readonly filled: Deferred.Deferred<Tui>
+  successor?: Tui
+}
+
+type Operation = (...args: ReadonlyArray<unknown>) => Effect.Effect<unknown, DriverError>
+
+/** Replaces the TUIs of an instance, as `restart --tui-only` asks. */
+export class Relauncher {
+  private readonly vacancies = new WeakMap<Tui, Vacancy>()
+  private readonly owed = new Map<string, Vacancy>()
+
+  constructor(private readonly instance: Instance) {}
+
+  /** Ends each TUI and launches another like it. One that fails is tried again next time. */
+  readonly relaunch: Effect.Effect<void, DriverError> = Effect.gen({ self: this }, function* () {
+    const { tuis, backend } = this.instance
     for (const [name, { tui, channel }] of tuis.open) {
-      owed.set(name, { viewport: channel.terminal.screen.viewport, recording: tui.recording !== undefined })
+      const options = { viewport: channel.terminal.screen.viewport, recording: tui.recording !== undefined }
+      const vacancy = { options, filled: Deferred.makeUnsafe<Tui>() }
+      this.vacancies.set(tui, vacancy)
+      this.owed.set(name, vacancy)
       yield* tui.close()
     }
-    if (owed.size === 0) yield* new LifecycleError({ message: "No TUI is open." })
-    for (const [name, options] of owed) {
-      yield* backend.guard(tuis.launch(name, options))
-      owed.delete(name)
+    if (this.owed.size === 0) yield* new LifecycleError({ message: "No TUI is open." })
+    for (const [name, vacancy] of this.owed) {
+      vacancy.successor = yield* backend.guard(tuis.launch(name, vacancy.options))
+      this.owed.delete(name)
+      yield* Deferred.succeed(vacancy.filled, vacancy.successor)
     }
   })
+
+  /** A TUI for a script to hold, which stands for `first` and then for each that is launched in its place. */
+  follow(first: Tui): Tui {
+    const latest = (): Tui => this.latest(first)
+    const operation =
+      (name: string): Operation =>
+      (...args) =>
+        this.use(first, ({ ui }) => (ui[name as keyof Ui] as Operation)(...args))
+    return {
+      name: first.name,
+      ui: located(Object.fromEntries(Object.keys(first.ui).map((name) => [name, operation(name)])) as unknown as Ui),
+      close: () => this.use(first, (tui) => tui.close()),
+      get pid() {
+        return latest().pid
+      },
+      get recording() {
+        return latest().recording
+      },
+    }
+  }
+
+  private latest(tui: Tui): Tui {
+    const successor = this.vacancies.get(tui)?.successor
+    return successor === undefined ? tui : this.latest(successor)
+  }
+
+  /** Does some work on a TUI or its successor, and afresh on the next if a relaunch cuts it short. */
+  private use<A, E>(tui: Tui, work: (tui: Tui) => Effect.Effect<A, E>): Effect.Effect<A, E> {
+    const onSuccessor = (): Effect.Effect<A, E> | undefined => {
+      const vacancy = this.vacancies.get(tui)
+      return vacancy && Effect.flatMap(Deferred.await(vacancy.filled), (next) => this.use(next, work))
+    }
+    return Effect.suspend(
+      () => onSuccessor() ?? Effect.catch(work(tui), (error) => onSuccessor() ?? Effect.fail(error)),
+    )
+  }
 }

@@ -29,7 +29,12 @@ export interface ScriptControlApi extends ControlApi {
 
 /** The child's one message: where it listens now that OpenCode is ready, or why it is not. */
 export type ScriptReply =
-  | { readonly socket: string; readonly status: HostStatus; readonly keepArtifacts: boolean }
+  | {
+      readonly socket: string
+      readonly status: HostStatus
+      readonly keepArtifacts: boolean
+      readonly checkout?: string
+    }
   | { readonly error: string }
 
 /** How long a script's process may take to answer, and its finalizers to run, before it counts as stuck. */
@@ -76,7 +81,9 @@ export const openRemoteHost = Effect.fnUntraced(function* (
   const { child, exit, end } = yield* spawnOwned([process.execPath, distFile("host/script.js"), JSON.stringify(job)], {
     stdio: ["ignore", "pipe", "pipe", "ipc"],
   })
-  const log = (text: string): void => appendFileSync(scriptLog(layout), text)
+  // A full disk must not take the supervisor down.
+  const log = (text: string): void =>
+    Effect.runSync(Effect.ignore(Effect.try(() => appendFileSync(scriptLog(layout), text))))
   for (const stream of ["stdout", "stderr"] as const) {
     child[stream]?.setEncoding("utf8").on("data", (text: string) => {
       output({ stream, text })
@@ -114,6 +121,7 @@ export const openRemoteHost = Effect.fnUntraced(function* (
     return closed ?? Effect.runPromise(Effect.andThen(end, salvage(media)))
   }
   return {
+    checkout: first.checkout,
     serve: (client) => forward(first.socket, client, explained),
     control: {
       status: () =>

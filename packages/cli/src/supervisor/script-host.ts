@@ -2,6 +2,7 @@ import { flowScript } from "@drive/capture/reproduce"
 import type { ManualScriptContext, Script, ScriptContext, TuiOptions, Tuis } from "@drive/driver"
 import { reportFailure } from "@drive/driver/evidence"
 import { type Instance, openInstance } from "@drive/driver/instance"
+import { located } from "@drive/driver/located"
 import { applyProject } from "@drive/driver/project"
 import { isScript } from "@drive/driver/script"
 import type { Workspace } from "@drive/driver/workspace"
@@ -18,6 +19,7 @@ import { loadDefault } from "../programs/load.ts"
 import { onWaitingForEver } from "../programs/never.ts"
 import type { StartRequest } from "../protocol.ts"
 import { closeInstance, type Host, statusOf, tuiConfigOf } from "./host.ts"
+import { Relauncher } from "./relaunch.ts"
 import type { ScriptControlApi } from "./remote-host.ts"
 import { serveInstance } from "./serve.ts"
 
@@ -30,24 +32,31 @@ const loadScript = (path: string): Effect.Effect<Script, unknown> =>
     return commandError(`${path} is not a script. ${fix}`)
   })
 
-const launch = Effect.fnUntraced(function* (instance: Instance, script: Script, { viewport, record }: StartRequest) {
+const launch = Effect.fnUntraced(function* (
+  instance: Instance,
+  relauncher: Relauncher,
+  script: Script,
+  { viewport, record }: StartRequest,
+) {
   const { capabilities } = instance
   const withFlags = (own: TuiOptions = {}): TuiOptions => ({
     viewport: viewport ?? own.viewport,
     recording: record || own.recording,
   })
-  if (script.launch !== "manual") {
-    const tui = yield* instance.launch(withFlags(script.tui))
-    return { ...capabilities, tui, ui: tui.ui } satisfies ScriptContext
-  }
   // With no primary TUI, the flags are for each one that the script launches.
-  const tuis: Tuis = {
+  const optionsOf = (own?: TuiOptions): TuiOptions | undefined => (script.launch === "manual" ? withFlags(own) : own)
+  const tuis = located<Tuis>({
     launch: (first?: string | TuiOptions, second?: TuiOptions) =>
-      typeof first === "string"
-        ? capabilities.tuis.launch(first, withFlags(second))
-        : capabilities.tuis.launch(withFlags(first)),
-  }
-  return { ...capabilities, tuis, tui: null, ui: null } satisfies ManualScriptContext
+      Effect.map(
+        typeof first === "string"
+          ? capabilities.tuis.launch(first, optionsOf(second))
+          : capabilities.tuis.launch(optionsOf(first)),
+        (tui) => relauncher.follow(tui),
+      ),
+  })
+  if (script.launch === "manual") return { ...capabilities, tuis, tui: null, ui: null } satisfies ManualScriptContext
+  const tui = relauncher.follow(yield* instance.launch(withFlags(script.tui)))
+  return { ...capabilities, tuis, tui, ui: tui.ui } satisfies ScriptContext
 })
 
 /** Runs a script's body in a scope of its own, and plays out its responses. */
@@ -89,7 +98,8 @@ export const openScriptHost = Effect.fnUntraced(function* (
     return yield* commandError("A script cannot make itself visible. Use: opencode-drive start --visible")
   yield* applyProject(workspace.layout, script)
   const instance = yield* openInstance(workspace, script, { program: request.program, tuiConfig: tuiConfigOf(request) })
-  const context = yield* launch(instance, script, request)
+  const relauncher = new Relauncher(instance)
+  const context = yield* launch(instance, relauncher, script, request)
 
   const changes = new Signal()
   let outcome: { readonly error: string | null } | undefined
@@ -109,7 +119,8 @@ export const openScriptHost = Effect.fnUntraced(function* (
   )
   return {
     keepArtifacts: script.keepArtifacts === true,
-    serve: serveInstance(instance),
+    checkout: instance.backend.program.checkout,
+    serve: serveInstance(instance, relauncher),
     control: {
       status: () => {
         const status = statusOf(instance)

@@ -23,6 +23,7 @@ const main = Effect.gen(function* () {
   reply({
     socket,
     keepArtifacts: host.keepArtifacts,
+    checkout: host.checkout,
     status: yield* Effect.promise(async () => host.control.status(null)),
   })
   return yield* Effect.never

@@ -12,7 +12,7 @@ import type { Chapter } from "../record/chapter.ts"
 import { printOutcomes, runSteps } from "../table/batch.ts"
 import type * as Parser from "../table/parse.ts"
 import { answer } from "./answer.ts"
-import { tuiRelauncher } from "./relaunch.ts"
+import type { Relauncher } from "./relaunch.ts"
 
 /** The table's schemas are a third of the supervisor's code, and `start` should not wait for them. */
 const parseBatch = (args: ReadonlyArray<string>, cwd: string): ReturnType<typeof Parser.parseBatch> =>
@@ -39,10 +39,14 @@ const findTui = (instance: Instance, name: string | undefined): Effect.Effect<Op
   })
 
 /** Gives each client of an instance its handlers. What they send is written into `chapter`. */
-export function serveInstance(instance: Instance, chapter?: Chapter): (client: Client) => Handlers<HostApi> {
+export function serveInstance(
+  instance: Instance,
+  relauncher: Relauncher,
+  chapter?: Chapter,
+): (client: Client) => Handlers<HostApi> {
   const turn = Semaphore.makeUnsafe(1)
   const tuisUp = Latch.makeUnsafe(true)
-  const relaunch = Effect.andThen(tuiRelauncher(instance), chapter?.relaunched ?? Effect.void)
+  const relaunch = Effect.andThen(relauncher.relaunch, chapter?.relaunched ?? Effect.void)
   const restartTuis = turn.withPermit(Effect.ensuring(Effect.andThen(tuisUp.close, relaunch), tuisUp.open))
 
   const send = ({ args, cwd }: Parameters<HostApi["send"]>[0]): Effect.Effect<Printed> =>

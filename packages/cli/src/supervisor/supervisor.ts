@@ -12,7 +12,7 @@ import { Journal } from "../record/journal.ts"
 import { type Host, openPlainHost } from "./host.ts"
 import { restoreProject } from "./project-snapshot.ts"
 import { openRemoteHost } from "./remote-host.ts"
-import { watchSources } from "./watch.ts"
+import { type WatchCheckout, watchSources } from "./watch.ts"
 
 type Phase =
   | { readonly status: "starting" | "stopping" }
@@ -30,6 +30,7 @@ export class Supervisor {
   private order: "restart" | "stop" | undefined
   private artifacts: string | undefined
   private readonly journal = new Journal()
+  private watchCheckout: WatchCheckout = () => Effect.void
   private closed: Closed = { recordings: [], errors: [] }
 
   constructor(
@@ -87,7 +88,7 @@ export class Supervisor {
       const workspace = yield* holdWorkspace(artifacts)
       yield* Effect.forkScoped(Effect.map(workspace.stopped, () => this.ask("stop")))
       yield* writeRecord(name, { artifacts, prepared: false, log: this.log })
-      if (this.request.watch) yield* watchSources(this.request, () => this.ask("restart"))
+      if (this.request.watch) this.watchCheckout = yield* watchSources(this.request, () => this.ask("restart"))
       while (this.order !== "stop") yield* Effect.scoped(this.runOnce(workspace))
       // What the user prepared is theirs until an instance has run in it.
       if (prepared && !this.hasStarted)
@@ -130,6 +131,7 @@ export class Supervisor {
       this.order = undefined
       this.enter({ status: "starting" })
       const opening = yield* this.open(workspace).pipe(
+        Effect.tap(({ checkout }) => this.watchCheckout(checkout)),
         Effect.matchCause({
           onSuccess: (host) => this.enter({ status: "up", host }),
           onFailure: (cause) => this.enter({ status: "failed", error: describeCause(cause) }),

@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { type FileSystemError, tryFile } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import * as ScopedRef from "effect/ScopedRef"
 import type { Plugin } from "esbuild"
 import type { StartRequest } from "../protocol.ts"
 
@@ -51,6 +52,9 @@ const watchTree = Effect.fnUntraced(function* (
   const changed = (path: string, name: string, event: string): void => {
     if (isSourceFile(name)) onChange()
     if (event !== "rename" || !isSourceFolder(name)) return
+    // A folder that is moved away says nothing of the files in it.
+    watchers.get(path)?.close()
+    if (watchers.delete(path)) onChange()
     try {
       if (!lstatSync(path).isDirectory()) return
       add(path)
@@ -63,11 +67,14 @@ const watchTree = Effect.fnUntraced(function* (
   yield* tryFile("watch", root, () => add(root))
 })
 
+/** Watches this checkout, or none, in place of the last. That one stays watched through runs that fail to start. */
+export type WatchCheckout = (checkout: string | undefined) => Effect.Effect<void, FileSystemError>
+
 /** Calls `onChange` after each change to what an instance runs, for as long as the scope lasts. */
 export const watchSources = Effect.fnUntraced(function* (
   { script, program }: StartRequest,
   onChange: () => void,
-): Effect.fn.Return<void, FileSystemError, Scope.Scope> {
+): Effect.fn.Return<WatchCheckout, FileSystemError, Scope.Scope> {
   let timer: NodeJS.Timeout | undefined
   const changed = (): void => {
     clearTimeout(timer)
@@ -75,5 +82,12 @@ export const watchSources = Effect.fnUntraced(function* (
   }
   yield* Effect.addFinalizer(() => Effect.sync(() => clearTimeout(timer)))
   if (script !== undefined) yield* watchModule(script, changed)
-  if (program?.checkout !== undefined) yield* watchTree(join(program.checkout, "packages"), changed)
+  const watched = yield* ScopedRef.make((): string | undefined => undefined)
+  const watchCheckout: WatchCheckout = (checkout) =>
+    Effect.suspend(() => {
+      if (checkout === ScopedRef.getUnsafe(watched)) return Effect.void
+      const tree = checkout === undefined ? Effect.void : watchTree(join(checkout, "packages"), changed)
+      return ScopedRef.set(watched, Effect.as(tree, checkout))
+    })
+  return yield* Effect.as(watchCheckout(program?.checkout), watchCheckout)
 })
