@@ -4,6 +4,7 @@ import { expect, test } from "vitest"
 import { cli, flags, ok, send, start, waitFor } from "../../../test/support/cli.ts"
 import { scratch } from "../../../test/support/files.ts"
 import { eventually, severalBoots } from "../../../test/support/processes.ts"
+import { programSource, statement } from "../src/record/source.ts"
 
 const queue = (...outputs) => ["llm.queue", { outputs }]
 const awkward = 'It\'s `${x}` "quoted" \\ 日本\nand a second line'
@@ -13,7 +14,11 @@ test(
   severalBoots,
   async () => {
     const program = join(scratch(), "tests", "explored.ts")
-    const project = scratch({ "notes.txt": "A note from the project\n", "logo.bin": Buffer.from([0xff, 0xfe, 0]) })
+    const project = scratch({
+      "long.txt": "A line\n".repeat(50_000),
+      "notes.txt": "A note from the project\n",
+      "logo.bin": Buffer.from([0xff, 0xfe, 0]),
+    })
     cpSync(project, join(await ok(["init", "--name", "explore"]), "files"), { recursive: true })
     await start("explore", ["--record-script", program, "--cols", "110", "--theme", "nord"])
 
@@ -45,6 +50,7 @@ test(
     const source = readFileSync(program, "utf8")
     expect(source).toContain("theme: 'nord'")
     expect(source).toContain("cols: 110")
+    expect(source.split("\n").length).toBeLessThan(200)
     expect(source).toContain("ui.focus(yield* ui.getElement(")
     expect(source).not.toMatch(/Missed|Never asked for/)
     const media = scratch()
@@ -57,6 +63,13 @@ test(
     expect(stderr).toContain("and a second line")
   },
 )
+
+test("a program that only relaunches its TUI names `ui` too, and a line separator in text stays as it is", () => {
+  const statements = [statement(["llm.release", "a\u2028b"]), "ui = tui.ui"]
+  const source = programSource([{ options: "{}", statements }])
+  expect(source).toContain("({ ui, llm })")
+  expect(source).toContain("a\u2028b")
+})
 
 test("it never writes over a file, and is refused where the program could not do the same", async () => {
   const folder = scratch({ "mine.ts": "// mine" })

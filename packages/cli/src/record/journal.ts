@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import type { StartRequest } from "../protocol.ts"
 import { Chapter } from "./chapter.ts"
 import { projectOption } from "./project.ts"
-import { defined, programSource, type RunSource } from "./source.ts"
+import { literal, programSource, type RunSource } from "./source.ts"
 
 /** Adds an instance that has been launched to the program. */
 export type BeginChapter = (instance: Instance) => Effect.Effect<Chapter, FileSystemError>
@@ -28,10 +28,10 @@ export class Journal {
         opencode: anchored(recordScript.opencode, program),
         project: files,
         tuiConfig: theme && { theme },
-        tui: viewport || record ? defined({ viewport, recording: record || undefined }) : undefined,
+        tui: viewport || record ? { viewport, recording: record || undefined } : undefined,
       }
       const chapter = new Chapter(instance, save)
-      this.runs.push({ options, statements: chapter.statements })
+      this.runs.push({ options: literal(options), statements: chapter.statements })
       return Effect.as(save, chapter)
     })
   }

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs"
 import { join, relative } from "node:path"
 import { type FileSystemError, tryFile } from "@drive/process"
 import type * as Effect from "effect/Effect"
-import { code, defined } from "./source.ts"
+import { code } from "./source.ts"
 
 /** A program is for reading, which one with more than this in it is not. */
 const limit = { files: 1000, bytes: 2 << 20 }
@@ -32,5 +32,5 @@ export const projectOption = (project: string): Effect.Effect<object | undefined
       files.set(relative(project, path), value)
     }
     const git = existsSync(join(project, ".git")) || undefined
-    return files.size === 0 ? undefined : defined({ git, files: Object.fromEntries(files) })
+    return files.size === 0 ? undefined : { git, files: Object.fromEntries(files) }
   })

@@ -6,15 +6,29 @@ import type { Call } from "../table/command.ts"
 export const code = (text: string): object => ({ [inspect.custom]: () => text })
 
 const isPlain = (value: unknown): value is object =>
-  value?.constructor === Object && !Object.hasOwn(value, inspect.custom)
+  typeof value === "object" &&
+  value !== null &&
+  Object.getPrototypeOf(value) === Object.prototype &&
+  !Object.hasOwn(value, inspect.custom)
 
-/** An object without its undefined members. */
-export const defined = (value: object): object =>
+const defined = (value: object): object =>
   Object.fromEntries(Object.entries(value).filter(([, member]) => member !== undefined))
+
+/** `inspect` joins the lines of a text with `+`, and a compiler's work grows with the square of such a chain. */
+const longestChain = 50
+
+function unchained(value: unknown): unknown {
+  if (typeof value === "string")
+    return value.split("\n", longestChain).length < longestChain ? value : code(JSON.stringify(value))
+  if (Array.isArray(value)) return value.map(unchained)
+  return isPlain(value)
+    ? Object.fromEntries(Object.entries(defined(value)).map(([key, member]) => [key, unchained(member)]))
+    : value
+}
 
 /** A value as TypeScript. */
 export const literal = (value: unknown): string =>
-  inspect(isPlain(value) ? defined(value) : value, {
+  inspect(unchained(value), {
     depth: null,
     maxArrayLength: null,
     maxStringLength: null,
@@ -30,11 +44,12 @@ export function statement([callee, ...args]: Call): string {
 
 /** One run of OpenCode, from a start or a restart. */
 export interface RunSource {
-  readonly options: object
+  /** As code. They may hold a whole project, so they are written out only once. */
+  readonly options: string
   readonly statements: ReadonlyArray<string>
 }
 
-const indent = (text: string): string => text.replace(/^(?=.)/gm, "  ")
+const indent = (text: string): string => `  ${text.replaceAll("\n", "\n  ")}`
 
 const fallback = `yield* llm.serve(({ kind }) =>
   Stream.make(Llm.text(kind === 'compaction' ? ${literal(standardText.summary)} : ${literal(standardText.reply)})),
@@ -42,9 +57,11 @@ const fallback = `yield* llm.serve(({ kind }) =>
 
 function runSource({ options, statements }: RunSource): string {
   const body = [fallback, ...statements].join("\n")
-  const members = ["ui", "llm", "tui", "tuis"].filter((name) => new RegExp(`(yield\\* |^)${name}\\.`, "m").test(body))
+  const members = ["ui", "llm", "tui", "tuis"].filter((name) =>
+    new RegExp(`yield\\* ${name}\\.|^${name} = `, "m").test(body),
+  )
   const program = `({ ${members.join(", ")} }) =>\n${indent(`Effect.gen(function* () {\n${indent(body)}\n})`)}`
-  return `OpenCodeDriver.use(\n${indent(`${literal(options)},\n${program},`)}\n)`
+  return `OpenCodeDriver.use(\n${indent(`${options},\n${program},`)}\n)`
 }
 
 /** A module for `opencode-drive run`. */
