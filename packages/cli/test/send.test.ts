@@ -148,4 +148,5 @@ test("help and completion offer every command", async () => {
   const script = await ok(["completions", "bash"])
   expect(complete("star")).toBe("start")
   expect(complete("send", "--command.llm.q")).toBe("--command.llm.queue")
+  expect(complete("logs", "--source", "su")).toBe("supervisor")
 })
