@@ -60,6 +60,7 @@ test("the SDK's client drives an instance through every kind of tool", async () 
   expect(await error("ui_press", { key: "entr" })).toMatch(/^ui_press: .*enter[^\n]*$/)
   expect(await error("ui_waitFor", { text: "Never", timeout: 1 })).toContain("Through MCP.")
   expect(await error("ui_text", { instance: "other" })).toContain('No instance called "other"')
+  expect(await error("ui_type", { text: "Astray", tui: 2 })).toMatch(/^ui_type: .*string.*tui/)
   await expect(call("ui_txet")).rejects.toThrow("ui_text")
 
   // A click that waits for its text holds up other input, until it is cancelled.

@@ -3,6 +3,7 @@ export type { LlmRequest } from "@drive/llm"
 export type { GuardedLlm as LlmController } from "./settlement.ts"
 export type { Frame, Viewport } from "@drive/frame"
 export type {
+  GenerationNumber,
   Json,
   JsonObject,
   OpenCodeClient,

@@ -1,4 +1,4 @@
-import type { Driver, OpenCodeDriver } from "@drive/driver"
+import type { Driver, GenerationNumber, OpenCodeDriver } from "@drive/driver"
 import { openRun, type Run } from "@drive/driver/run"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -13,9 +13,9 @@ export type RunEffect = <A>(
 ) => Promise<A>
 
 /** What a test may ask for. */
-export interface DriveFixtures {
+export interface DriveFixtures<G extends GenerationNumber = 2> {
   /** An OpenCode of this test's own. It is settled when the test has passed. */
-  readonly driver: Driver
+  readonly driver: Driver<G>
   /** Fails at once if OpenCode's server or the model does. */
   readonly run: RunEffect
 }
@@ -33,7 +33,7 @@ interface Opened extends Pick<Run["instance"]["backend"], "guard"> {
 }
 
 async function provide(
-  options: OpenCodeDriver.Options,
+  options: OpenCodeDriver.Options<unknown, never, GenerationNumber>,
   { task, signal }: Pick<TestContext, "task" | "signal">,
   use: (opened: Opened) => Promise<void>,
 ): Promise<void> {
@@ -54,13 +54,16 @@ async function provide(
 }
 
 /** Vitest's `test`, with an isolated OpenCode for each test that asks for `driver` or `run`. */
-export const driveTest = (options: OpenCodeDriver.Options = {}): TestAPI<DriveFixtures> =>
+export const driveTest = <G extends GenerationNumber = 2>(
+  options: OpenCodeDriver.Options<unknown, never, G> = {},
+): TestAPI<DriveFixtures<G>> =>
   base
     .extend<{ readonly opened: Opened }>({
       opened: ({ task, signal }, use) => provide(options, { task, signal }, use),
     })
-    .extend<DriveFixtures>({
-      driver: ({ opened }, use) => use(opened.driver),
+    .extend<DriveFixtures<G>>({
+      // Its client is of the generation that the options ask for.
+      driver: ({ opened }, use) => use(opened.driver as unknown as Driver<G>),
       run: ({ opened, signal }, use) =>
         use((work) => {
           const effect = Effect.isEffect(work) ? work : Effect.gen(work)

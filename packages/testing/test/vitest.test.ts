@@ -11,7 +11,11 @@ import { parseScreen, serializeScreen } from "../src/screen-file.ts"
 test("the plugin example type-checks, and passes against its committed snapshot", async () => {
   const folder = vitestProject()
   cpSync(join(root, "examples/plugin"), folder, { recursive: true })
-  expect(await typeCheck(folder, "word-count.test.ts")).toEqual({ code: 0, printed: "" })
+  const onV1 = `import "./word-count.test.js"
+import { driveTest } from "opencode-drive/vitest"
+driveTest({ opencode: { generation: 1 } })("v1", ({ driver }) => driver.opencode.session.create({ body: {} }))`
+  writeFileSync(join(folder, "types.ts"), onV1)
+  expect(await typeCheck(folder, "types.ts")).toEqual({ code: 0, printed: "" })
   const { code, printed } = await exec(folder, "vitest", ["run"], { CI: "true" })
   expect(code, printed).toBe(0)
   expect(printed).toContain("2 passed")

@@ -7,6 +7,7 @@ import { messageOf, output, which } from "@drive/process"
 import * as Cause from "effect/Cause"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
+import manifest from "../../../../package.json" with { type: "json" }
 import { commandError } from "../errors.ts"
 import { type Finding, ok, type Verdict, warning } from "./finding.ts"
 import { examineInstances } from "./instances.ts"
@@ -22,10 +23,15 @@ interface Check {
 const install = (name: string): string => `${process.platform === "darwin" ? "brew" : "sudo apt"} install ${name}`
 const reinstall = "Install opencode-drive again on this machine, with its optional dependencies and install scripts."
 
+const oldestNode = manifest.engines.node.replace(">=", "")
+
+/** Whether a version that starts with a number is before another. */
+const isBefore = (version: string, other: string): boolean =>
+  /^\d+\.\d/.test(version) && version.localeCompare(other, "en", { numeric: true }) < 0
+
 const node = Effect.suspend(() => {
-  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number)
   const found = `${process.version} on ${process.platform} ${process.arch}`
-  return major * 100 + minor >= 2012 ? Effect.succeed(ok(found)) : commandError(found)
+  return isBefore(process.versions.node, oldestNode) ? commandError(found) : Effect.succeed(ok(found))
 })
 
 /** Finds OpenCode as `start` would, but stops short of a download. */
@@ -58,9 +64,8 @@ const pictures = Effect.flatMap(render, ({ renderPng }) => {
 const ffmpeg = Effect.gen(function* () {
   const path = yield* Effect.mapError((yield* render).requireFfmpeg, ({ message }) => message.replace(/ Install.*/, ""))
   const version = /version n?(\S+)/.exec(yield* output([path, "-version"]))?.[1] ?? "of an unknown version"
-  const [major = Infinity, minor = 0] = /^(\d+)\.(\d+)/.exec(version)?.slice(1).map(Number) ?? []
   const found = `${version} at ${path}`
-  if (major * 100 + minor < 501) return warning(`${found} is too old for video.`, "Install ffmpeg 5.1 or later.")
+  if (isBefore(version, "5.1")) return warning(`${found} is too old for video.`, "Install ffmpeg 5.1 or later.")
   return (yield* output([path, "-hide_banner", "-encoders"])).includes("libx264")
     ? ok(found)
     : yield* commandError(`${found} has no libx264, which MP4 needs.`)
@@ -72,7 +77,7 @@ const git = Effect.mapBoth(output(["git", "--version"]), {
 })
 
 const checks: ReadonlyArray<Check> = [
-  { check: "node", probe: node, status: "error", fix: "Install Node 20.12 or later." },
+  { check: "node", probe: node, status: "error", fix: `Install Node ${oldestNode} or later.` },
   {
     check: "opencode",
     probe: opencode,

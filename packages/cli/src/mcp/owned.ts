@@ -16,9 +16,9 @@ export class OwnedInstances {
   private unnamed = 0
 
   /** The instance that a call is for: the one named, or else the last that was started here. */
-  aimedAt(given: unknown): Effect.Effect<string, CommandError> {
+  aimedAt(given: string | undefined): Effect.Effect<string, CommandError> {
     const name = given ?? [...this.connections.keys()].at(-1)
-    return typeof name === "string"
+    return name !== undefined
       ? checkInstanceName(name)
       : Effect.fail(usageError("Call start first, or give the name of a running instance as `instance`."))
   }

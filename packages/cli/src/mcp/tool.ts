@@ -1,7 +1,7 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/sdk/types.js"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { usageError } from "../errors.ts"
+import { type CommandError, usageError } from "../errors.ts"
 
 /** What a tool gives. */
 export type Content = CallToolResult["content"]
@@ -21,6 +21,16 @@ export function inputSchemaOf(params: Schema.Top, more: Readonly<Record<string, 
   return { type: "object", properties: { ...properties, ...more }, required, additionalProperties: false }
 }
 
+/** Checks the arguments of a tool. */
+export const decodeArguments = <Params>(
+  name: string,
+  params: Schema.Codec<Params, unknown>,
+  args: unknown,
+): Effect.Effect<Params, CommandError> =>
+  Effect.mapError(Schema.decodeUnknownEffect(params)(args, { onExcessProperty: "error" }), ({ message }) =>
+    usageError(`${name}: ${message.replace(/\s*\n\s*/g, " ")}`),
+  )
+
 /** A tool whose arguments are checked here, and whose result is text. */
 export const tool = <Params>(
   name: string,
@@ -29,10 +39,5 @@ export const tool = <Params>(
   run: (params: Params) => Effect.Effect<string, Error>,
 ): McpTool => ({
   definition: { name, description, inputSchema: inputSchemaOf(params) },
-  call: (args) =>
-    Schema.decodeUnknownEffect(params)(args, { onExcessProperty: "error" }).pipe(
-      Effect.mapError(({ message }) => usageError(`${name}: ${message.replace(/\s*\n\s*/g, " ")}`)),
-      Effect.flatMap(run),
-      Effect.map(textContent),
-    ),
+  call: (args) => decodeArguments(name, params, args).pipe(Effect.flatMap(run), Effect.map(textContent)),
 })

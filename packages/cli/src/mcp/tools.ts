@@ -8,7 +8,7 @@ import { exitCode } from "../exit-codes.ts"
 import type { Command } from "../table/command.ts"
 import { commands, flagOf } from "../table/index.ts"
 import type { OwnedInstances } from "./owned.ts"
-import { type Content, inputSchemaOf, type McpTool, textContent, tool } from "./tool.ts"
+import { type Content, decodeArguments, inputSchemaOf, type McpTool, textContent, tool } from "./tool.ts"
 
 const optional = <S extends Schema.Top>(schema: S, description: string): Schema.optionalKey<S["Rebuild"]> =>
   Schema.optionalKey(schema.annotate({ description }))
@@ -41,8 +41,9 @@ const lifecycleTools = (owned: OwnedInstances): ReadonlyArray<McpTool> => [
     Schema.Struct({ instance: optional(Schema.String, aim) }),
     Effect.fnUntraced(function* ({ instance }) {
       const name = yield* owned.aimedAt(instance)
-      const { recordings, errors } = yield* owned.stop(name)
-      const text = [`Stopped "${name}".`, ...recordings, ...errors].join("\n")
+      const { recordings, errors, kept } = yield* owned.stop(name)
+      const keeping = kept === undefined ? "" : ` Its artifacts are kept in ${kept}`
+      const text = [`Stopped "${name}".${keeping}`, ...recordings, ...errors].join("\n")
       return errors.length > 0 ? yield* commandError(text) : text
     }),
   ),
@@ -64,6 +65,12 @@ const pictureContent = (path: string): Effect.Effect<Content, Error> =>
 const withUnderscores = (text: string): string =>
   text.replace(/\b(?:ui|llm)(?:\.\w+)+/g, (name) => name.replaceAll(".", "_"))
 
+/** What a command is aimed at. The supervisor checks its other arguments. */
+const targetParams = Schema.Struct({
+  instance: Schema.UndefinedOr(Schema.String),
+  tui: Schema.UndefinedOr(Schema.String),
+})
+
 function commandTool(owned: OwnedInstances, command: Command): McpTool {
   const name = withUnderscores(command.name)
   const example = command.example === undefined ? "" : ` Example: ${JSON.stringify(command.example)}`
@@ -75,8 +82,17 @@ function commandTool(owned: OwnedInstances, command: Command): McpTool {
     definition: { name, description: withUnderscores(command.summary) + example, inputSchema },
     // Each call has a connection of its own, so that cancelling it hangs up, which ends a wait.
     call: Effect.fnUntraced(function* ({ instance, tui, ...params }) {
-      const supervisor = yield* connectTo(yield* owned.aimedAt(instance))
-      const args = [flagOf(command), JSON.stringify(params), ...(typeof tui === "string" ? [`--tui=${tui}`] : [])]
+      // Some models write null for an argument that they leave out.
+      const target = yield* decodeArguments(name, targetParams, {
+        instance: instance ?? undefined,
+        tui: tui ?? undefined,
+      })
+      const supervisor = yield* connectTo(yield* owned.aimedAt(target.instance))
+      const args = [
+        flagOf(command),
+        JSON.stringify(params),
+        ...(target.tui === undefined ? [] : [`--tui=${target.tui}`]),
+      ]
       const { stdout, stderr, code } = yield* ask(supervisor, "send", { args, cwd: process.cwd() })
       // The lines after the first of a usage error show how a shell writes the command.
       if (code === exitCode.usage) yield* commandError(stderr.replace(flagOf(command), name).replace(/\n[^]*/, ""))
