@@ -1,6 +1,7 @@
 import fc from "fast-check"
 import { expect, test } from "vitest"
 import { isObject, mergeJson, stableJson } from "../src/json.ts"
+import { toV1Config } from "../src/v1/config.ts"
 
 const seeded = { seed: 11, numRuns: 300 }
 const key = fc.constantFrom("a", "b", "c", "constructor", "__proto__")
@@ -59,4 +60,17 @@ test("stable JSON does not depend on the order of keys", () =>
 test("permission rules keep their order, since the later one wins", () => {
   const text = stableJson({ permission: { bash: { "rm *": "deny", "*": "ask" } } })
   expect(Object.keys(JSON.parse(text).permission.bash)).toEqual(["rm *", "*"])
+})
+
+test("on v1 the later rule still wins where an action is a pattern", () => {
+  const rules = [
+    ["drive_stop", "allow"],
+    ["drive_start", "deny"],
+    ["drive_*", "deny"],
+    ["drive_start", "ask"],
+  ]
+  const { permission } = toV1Config({
+    permissions: rules.map(([action, effect]) => ({ action, resource: "*", effect })),
+  })
+  expect(JSON.stringify(permission)).toBe('{"drive_*":"deny","drive_stop":"deny","drive_start":"ask"}')
 })

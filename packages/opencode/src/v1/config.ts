@@ -8,9 +8,17 @@ type Permission = Readonly<Record<"action" | "resource" | "effect", string>>
 const isPermission = (rule: Json): boolean =>
   isObject(rule) && [rule.action, rule.resource, rule.effect].every((part) => typeof part === "string")
 
+/** Whether a rule's action, in which `*` stands for any text, takes in another. */
+const covers = (pattern: string, action: string): boolean =>
+  new RegExp(`^${pattern.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*")}$`).test(action)
+
+/** v1 has one entry an action, so a pattern must stand before all that it covers. */
+const broadestFirst = (a: string, b: string): number =>
+  a.replaceAll("*", "").length - b.replaceAll("*", "").length || b.length - a.length
+
 /** The rules that bear on one action, as v1 writes them. In both generations the later rule wins. */
 function rulesFor(action: string, all: ReadonlyArray<Permission>): Json {
-  const bearing = all.filter((rule) => rule.action === action || rule.action === "*")
+  const bearing = all.filter((rule) => covers(rule.action, action))
   const effects = new Map<string, string>()
   for (const { resource, effect } of bearing) {
     if (resource === "*") effects.clear()
@@ -23,9 +31,9 @@ function rulesFor(action: string, all: ReadonlyArray<Permission>): Json {
 /** v2's list of rules as v1's object. Anything else is left for OpenCode to refuse. */
 function permissionObject(list: Json): Json {
   if (!Array.isArray(list) || !list.every(isPermission)) return list
-  const rules = list as ReadonlyArray<Permission>
-  const actions = [...new Set(rules.map(({ action }) => action))].toSorted((a, b) => +(b === "*") - +(a === "*"))
-  return Object.fromEntries(actions.map((action) => [v1Name(action), rulesFor(action, rules)]))
+  const rules = (list as ReadonlyArray<Permission>).map((rule) => ({ ...rule, action: v1Name(rule.action) }))
+  const actions = [...new Set(rules.map(({ action }) => action))].toSorted(broadestFirst)
+  return Object.fromEntries(actions.map((action) => [action, rulesFor(action, rules)]))
 }
 
 const permissions: Move = ["permissions", "permission", permissionObject]
