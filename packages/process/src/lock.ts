@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { awaitClosed } from "./closed.ts"
 import { codeOf, type FileSystemError } from "./errors.ts"
-import { makePrivateFolder, tryFile } from "./files.ts"
+import { tryFile } from "./files.ts"
 import { type Holder, readHolder } from "./holder.ts"
 import { listenPrivately, tryConnect } from "./socket.ts"
 import { uniqueId } from "./unique-id.ts"
@@ -14,7 +14,7 @@ import { uniqueId } from "./unique-id.ts"
 
 function tryTake(path: string, holder: Holder): boolean {
   const draft = join(dirname(path), `.${holder.token}`)
-  fs.mkdirSync(draft, { mode: 0o700 })
+  fs.mkdirSync(draft, { recursive: true, mode: 0o700 })
   try {
     fs.writeFileSync(join(draft, holder.token), JSON.stringify(holder), { mode: 0o600 })
     fs.renameSync(draft, path)
@@ -50,7 +50,6 @@ export const tryLock = Effect.fnUntraced(function* (
   path: string,
   socket: string,
 ): Effect.fn.Return<Holder | undefined, FileSystemError, Scope.Scope> {
-  yield* makePrivateFolder(dirname(path))
   const own: Holder = { token: uniqueId(), pid: process.pid, socket }
   while (!(yield* tryFile("lock", path, () => tryTake(path, own)))) {
     const other = yield* liveHolder(path)
