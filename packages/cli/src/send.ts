@@ -1,5 +1,5 @@
 import { connect } from "node:net"
-import { readHolder } from "@drive/process/holder"
+import { meansNobody, readHolder } from "@drive/process/holder"
 import { Peer } from "@drive/process/rpc"
 import { exitCode, noInstanceMessage } from "./exit-codes.ts"
 import { lockPath } from "./paths.ts"
@@ -13,16 +13,17 @@ async function forward(name: string, args: ReadonlyArray<string>): Promise<Print
   const holder = readHolder(lockPath(name))
   if (holder === undefined) return absent
   let connected = false
-  const supervisor = new Peer<SupervisorApi, object>(
-    connect(holder.socket, () => (connected = true)),
-    {},
-  )
+  let unreached = absent
+  const socket = connect(holder.socket, () => (connected = true)).once("error", (error: NodeJS.ErrnoException) => {
+    if (!meansNobody(error.code)) unreached = failure(exitCode.failure, `Could not reach "${name}": ${error.message}`)
+  })
+  const supervisor = new Peer<SupervisorApi, object>(socket, {})
   // Only @FILE needs the working folder, which a restart may have replaced.
   return supervisor
     .call("send", { args, cwd: args.some((arg) => /(^|=)@/.test(arg)) ? process.cwd() : "/" })
     .catch((error: Error) => {
       if (!supervisor.socket.destroyed) return failure(exitCode.failure, error.message)
-      return connected ? failure(exitCode.failure, `The instance "${name}" ended before it answered.`) : absent
+      return connected ? failure(exitCode.failure, `The instance "${name}" ended before it answered.`) : unreached
     })
 }
 

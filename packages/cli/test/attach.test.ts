@@ -90,7 +90,11 @@ test("several people watch or type, a stalled one holds nothing up, and each lea
   const fitted = await attach(["--name", "shared", "--fit"], { cols: 80, rows: 24 })
   await fitted.shows("last keys")
   expect(await size()).toBe("80x24")
+  const second = await attach(["--name", "shared", "--fit"], { cols: 70, rows: 20 })
+  await eventually(size).toBe("70x20")
   await fitted.type("\x1d")
+  await expectRestored(fitted)
+  await second.type("\x1d")
   await eventually(size).toBe("100x40")
 
   await ok(["stop", "--name", "shared"])

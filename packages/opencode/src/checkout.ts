@@ -2,10 +2,10 @@ import { existsSync } from "node:fs"
 import { join, resolve } from "node:path"
 import { type FileSystemError, which } from "@drive/process"
 import * as Effect from "effect/Effect"
+import { cacheFolder } from "./cache.ts"
 import { readConfigFile } from "./config-file.ts"
 import { type ConfigError, OpenCodeError } from "./errors.ts"
 import { isObject } from "./json.ts"
-import { cacheFolder } from "./release.ts"
 
 /** How to run a checkout of OpenCode from its source. */
 export interface Launch {

@@ -63,7 +63,7 @@ export interface Generation {
     setup: Setup,
   ): Effect.Effect<
     { readonly server: Record<string, string>; readonly tui: Record<string, string> },
-    ConfigError | FileSystemError,
+    ConfigError | OpenCodeError | FileSystemError,
     Scope.Scope
   >
   /** Writes the TUI's settings from layers, lowest first, into the file that running TUIs watch. */

@@ -13,8 +13,8 @@ import {
   writeAtomic,
 } from "@drive/process"
 import * as Effect from "effect/Effect"
+import { cacheFolder } from "./cache.ts"
 import { OpenCodeError } from "./errors.ts"
-import { cacheFolder } from "./release.ts"
 
 type ProbeError = OpenCodeError | ProcessError | FileSystemError
 

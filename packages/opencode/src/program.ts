@@ -2,10 +2,11 @@ import { existsSync, statSync } from "node:fs"
 import { resolve } from "node:path"
 import { type Command, type FileSystemError, type ProcessError, which } from "@drive/process"
 import * as Effect from "effect/Effect"
+import type { Progress } from "./cache.ts"
 import { launchCheckout } from "./checkout.ts"
 import { type ConfigError, OpenCodeError } from "./errors.ts"
 import { probeVersion } from "./probe.ts"
-import { fetchRelease, isVersion, pinnedV1Version, pinnedVersion, type Progress } from "./release.ts"
+import { fetchRelease, isVersion, pinnedV1Version, pinnedVersion } from "./release.ts"
 
 /** A major version of OpenCode. */
 export type GenerationNumber = 1 | 2

@@ -17,3 +17,7 @@ export function readHolder(path: string): Holder | undefined {
     throw cause
   }
 }
+
+/** The errors that prove that nobody listens. Any other, as in a sandbox that forbids sockets, says nothing of that. */
+export const meansNobody = (code: string | undefined): boolean =>
+  /^E(NOENT|CONNREFUSED|CONNRESET|NOTSOCK)$/.test(code ?? "")

@@ -60,7 +60,7 @@ export const tryLock = Effect.fnUntraced(function* (
 }, Effect.uninterruptible)
 
 /** Waits until a holder lets go or dies. */
-export const awaitRelease = (holder: Holder): Effect.Effect<void> =>
+export const awaitRelease = (holder: Holder): Effect.Effect<void, FileSystemError> =>
   Effect.scoped(Effect.flatMap(tryConnect(holder.socket), (socket) => (socket ? awaitClosed(socket) : Effect.void)))
 
 /** Takes a lock for the scope, waiting for each process that has it first. */

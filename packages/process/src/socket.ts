@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { FileSystemError } from "./errors.ts"
 import { tryFile } from "./files.ts"
+import { meansNobody } from "./holder.ts"
 import { afterOwnerEnds } from "./watchdog.ts"
 
 /** Socket paths stop at 103 bytes on macOS, and ours add 24 to their parent's. */
@@ -54,15 +55,17 @@ export const listenPrivately = Effect.fnUntraced(function* (
 })
 
 /** Connects to a Unix socket for as long as the scope lasts; undefined when nobody listens there. */
-export const tryConnect = (path: string): Effect.Effect<Socket | undefined, never, Scope.Scope> =>
+export const tryConnect = (path: string): Effect.Effect<Socket | undefined, FileSystemError, Scope.Scope> =>
   Effect.acquireRelease(
-    Effect.callback<Socket | undefined>((resume) => {
+    Effect.callback<Socket | undefined, FileSystemError>((resume) => {
       const attempt = (): void => {
         const socket = connect(path, () => resume(Effect.succeed(socket)))
-        // EAGAIN comes from a listener whose queue is full, which is not a dead one.
-        socket.on("error", ({ code }: NodeJS.ErrnoException) =>
-          code === "EAGAIN" ? setTimeout(attempt, 10) : resume(Effect.undefined),
-        )
+        socket.on("error", (cause: NodeJS.ErrnoException) => {
+          // This comes from a listener whose queue is full.
+          if (cause.code === "EAGAIN") setTimeout(attempt, 10)
+          else if (meansNobody(cause.code)) resume(Effect.undefined)
+          else resume(new FileSystemError({ message: `Could not reach ${path}: ${cause.message}`, path, cause }))
+        })
       }
       attempt()
     }),

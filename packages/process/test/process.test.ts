@@ -28,6 +28,16 @@ test("a lock has one holder at a time, and a dead holder's is taken over", async
   expect(existsSync(path)).toBe(false)
 })
 
+test("a holder that cannot be reached, as from a sandbox, is not taken for dead", async () => {
+  const path = join(scratch(), "lock")
+  const socket = join(scratch(), "loop")
+  symlinkSync(socket, socket)
+  mkdirSync(path)
+  writeFileSync(join(path, "held"), JSON.stringify({ token: "held", pid: process.pid, socket }))
+  expect((await Effect.runPromise(Effect.flip(liveHolder(path)))).message).toContain("Could not reach")
+  expect(existsSync(join(path, "held"))).toBe(true)
+})
+
 const stubborn = ["/bin/sh", "-c", "trap '' TERM; sleep 600 & echo up; wait"]
 
 test("a group that ignores SIGTERM ends with its scope", async () => {

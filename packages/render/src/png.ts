@@ -1,10 +1,10 @@
 import { createRequire } from "node:module"
-import { defaultViewport, type Frame } from "@drive/frame"
+import type { Frame } from "@drive/frame"
 import * as Effect from "effect/Effect"
 import type Sharp from "sharp"
 import { type RenderError, toRenderError } from "./errors.ts"
 import { customFont } from "./fonts.ts"
-import { emptyStyle, Painter } from "./painter.ts"
+import { Painter } from "./painter.ts"
 import { rgb24 } from "./pixel-format.ts"
 
 /** How a still is drawn. */
@@ -35,9 +35,3 @@ async function encode(frame: Frame, scale: number): Promise<Uint8Array> {
 /** A frame as a PNG. The same frame gives the same bytes. */
 export const renderPng = (frame: Frame, { scale = 1 }: StillOptions = {}): Effect.Effect<Uint8Array, RenderError> =>
   Effect.tryPromise({ try: () => encode(frame, scale), catch: toRenderError })
-
-/** Loads the encoder and the common glyphs, so that the first `renderPng` is quick. That call reports any failure. */
-export const warmUp: Effect.Effect<void> = Effect.suspend(() => {
-  const lines = [{ spans: [{ ...emptyStyle, text: "warm", width: 4 }] }]
-  return Effect.ignore(renderPng({ ...defaultViewport, cursor: [0, 0], lines }))
-})

@@ -14,6 +14,9 @@ interface Vacancy {
 
 type Operation = (...args: ReadonlyArray<unknown>) => Effect.Effect<unknown, DriverError>
 
+/** These only look or wait. Input that was cut short may have had its effect, so it is never sent again. */
+const repeatable = /^(text|capture|matches|state|snapshot|screenshot|waitFor|getElement|getNode|settle)$/
+
 /** Replaces the TUIs of an instance, as `restart --tui-only` asks. */
 export class Relauncher {
   private readonly vacancies = new WeakMap<Tui, Vacancy>()
@@ -45,11 +48,11 @@ export class Relauncher {
     const operation =
       (name: string): Operation =>
       (...args) =>
-        this.use(first, ({ ui }) => (ui[name as keyof Ui] as Operation)(...args))
+        this.use(first, ({ ui }) => (ui[name as keyof Ui] as Operation)(...args), repeatable.test(name))
     return {
       name: first.name,
       ui: located(Object.fromEntries(Object.keys(first.ui).map((name) => [name, operation(name)])) as unknown as Ui),
-      close: () => this.use(first, (tui) => tui.close()),
+      close: () => this.use(first, (tui) => tui.close(), true),
       get pid() {
         return latest().pid
       },
@@ -64,14 +67,14 @@ export class Relauncher {
     return successor === undefined ? tui : this.latest(successor)
   }
 
-  /** Does some work on a TUI or its successor, and afresh on the next if a relaunch cuts it short. */
-  private use<A, E>(tui: Tui, work: (tui: Tui) => Effect.Effect<A, E>): Effect.Effect<A, E> {
+  /** Does some work on a TUI or its successor, and with `again` afresh on the next if a relaunch cuts it short. */
+  private use<A, E>(tui: Tui, work: (tui: Tui) => Effect.Effect<A, E>, again: boolean): Effect.Effect<A, E> {
     const onSuccessor = (): Effect.Effect<A, E> | undefined => {
       const vacancy = this.vacancies.get(tui)
-      return vacancy && Effect.flatMap(Deferred.await(vacancy.filled), (next) => this.use(next, work))
+      return vacancy && Effect.flatMap(Deferred.await(vacancy.filled), (next) => this.use(next, work, again))
     }
     return Effect.suspend(
-      () => onSuccessor() ?? Effect.catch(work(tui), (error) => onSuccessor() ?? Effect.fail(error)),
+      () => onSuccessor() ?? Effect.catch(work(tui), (error) => (again && onSuccessor()) || Effect.fail(error)),
     )
   }
 }

@@ -2,10 +2,12 @@ import { type DriverError, LifecycleError } from "@drive/driver/errors"
 import { type Instance, primaryTui } from "@drive/driver/instance"
 import type { OpenTui } from "@drive/driver/tuis"
 import { openViewer, type Viewer } from "@drive/driver/visible"
+import type { Viewport } from "@drive/frame"
 import type { Handlers, Peer } from "@drive/process"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Latch from "effect/Latch"
+import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
 import type { AttachRequest, ClientApi, HostApi, Printed } from "../protocol.ts"
 import type { Chapter } from "../record/chapter.ts"
@@ -60,6 +62,20 @@ export function serveInstance(
       return steps.some(({ command }) => command.acts) ? turn.withPermit(run) : run
     }).pipe(Effect.catch(({ message, code }) => Effect.succeed({ stdout: "", stderr: `${message}\n`, code })))
 
+  const loans = new Map<string, { readonly own: Viewport; viewers: number }>()
+  /** The last viewer to leave gives a TUI, or the one launched in its place, the size that the first found. */
+  const borrowSize = ({ tui: { name }, channel }: OpenTui): Effect.Effect<void, never, Scope.Scope> => {
+    const loan = loans.get(name) ?? { own: channel.terminal.screen.viewport, viewers: 0 }
+    loans.set(name, loan)
+    loan.viewers++
+    const giveBack = Effect.suspend(() => {
+      if (--loan.viewers > 0) return Effect.void
+      loans.delete(name)
+      return Effect.ignore(tuiNamed(instance, name)?.channel.terminal.resize(loan.own) ?? Effect.void)
+    })
+    return Effect.addFinalizer(() => tuisUp.whenOpen(giveBack))
+  }
+
   return (client) => {
     let viewer: Viewer | undefined
     const attach = Effect.fnUntraced(function* ({ tui, fit, restore, size, again }: AttachRequest) {
@@ -68,8 +84,7 @@ export function serveInstance(
         yield* instance.backend.guard(instance.tuis.changes.until(() => tuiNamed(instance, tui)))
       const found = yield* findTui(instance, tui)
       const { terminal } = found.channel
-      const own = terminal.screen.viewport
-      if (fit && restore) yield* Effect.addFinalizer(() => Effect.ignore(terminal.resize(own)))
+      if (fit && restore) yield* borrowSize(found)
       viewer = yield* openViewer(terminal, { fit, show: (ansi) => Effect.tryPromise(() => client.call("show", ansi)) })
       viewer.resize(size)
       const ended = yield* instance.backend.guard(Effect.flip(terminal.ended))

@@ -81,6 +81,19 @@ onEachRelease(({ version, v1, drive, failure }) => {
     expect(error._tag).toBe("ConfigError")
   })
 
+  test("a plugin may import its generation's own package", async () => {
+    const plugin = v1
+      ? 'import { tool } from "@opencode-ai/plugin"\nexport const P = async () => ({ tool: { hail: tool({ description: "Hails", args: { who: tool.schema.string() }, execute: async () => "" }) } })'
+      : 'import { Plugin } from "@opencode/plugin"\nexport default Plugin.define({ id: "p", setup() {} })'
+    const options = { tui: false, project: { files: { ".opencode/plugins/p.ts": plugin } } }
+    const loaded = await drive(options, function* ({ server }) {
+      const headers = { authorization: `Basic ${btoa(`${server.username}:${server.password}`)}` }
+      const path = v1 ? "/experimental/tool/ids" : "/api/plugin"
+      return yield* Effect.promise(async () => (await fetch(server.url + path, { headers })).text())
+    })
+    expect(loaded).toContain(v1 ? '"hail"' : '"id":"p"')
+  })
+
   test("a real command ends with the run, and never sees the server's password", async () => {
     const pid = await drive({}, function* ({ ui, llm, fs, server }) {
       yield* llm.queue(

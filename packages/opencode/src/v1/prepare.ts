@@ -1,13 +1,6 @@
 import { cpSync, existsSync } from "node:fs"
 import { join, relative } from "node:path"
-import {
-  complete,
-  type FileSystemError,
-  makePrivateFolder,
-  readTextIfPresent,
-  tryFile,
-  writeAtomic,
-} from "@drive/process"
+import { complete, type FileSystemError, readTextIfPresent, tryFile, writeAtomic } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { pluginFile } from "../assets.ts"
@@ -18,6 +11,7 @@ import { type JsonObject, stableJson } from "../json.ts"
 import { pluginEnv } from "../protocol.ts"
 import { simulatedConfig } from "../simulated-model.ts"
 import { isTabled, serverShape, toV1Config } from "./config.ts"
+import { supplyPluginPackage } from "./plugin-package.ts"
 import { writeShell } from "./shell.ts"
 import { tuiFolder } from "./tui-config.ts"
 
@@ -52,15 +46,6 @@ const respellFile = Effect.fnUntraced(function* (
   )
 })
 
-const installed = JSON.stringify({ packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } })
-
-/** v1 installs its plugin package into each config folder as it boots, unless that looks to have been done. */
-const skipInstall = Effect.fnUntraced(function* (folder: string): Effect.fn.Return<void, FileSystemError> {
-  const lock = join(folder, "package-lock.json")
-  yield* makePrivateFolder(join(folder, "node_modules"))
-  if (!existsSync(lock)) yield* writeAtomic(lock, installed)
-})
-
 export const prepare: Generation["prepare"] = Effect.fnUntraced(function* (setup) {
   const { layout, model, password, simulated } = setup
   for (const path of configFiles(layout)) yield* respellFile(setup, path)
@@ -69,9 +54,9 @@ export const prepare: Generation["prepare"] = Effect.fnUntraced(function* (setup
   // Unlike v2, v1 would stop to ask at the third equal call in a row, which a script makes on purpose.
   const base: JsonObject = { ...simulatedConfig(model), shell, share: "disabled", permission: { doom_loop: "allow" } }
   yield* writeAtomic(config, stableJson(toV1Config(base)), 0o600)
+  yield* supplyPluginPackage(setup)
   const plugin = join(layout.config, "plugins", "opencode-drive.js")
   yield* tryFile("create", plugin, () => cpSync(pluginFile("v1/server.js"), plugin))
-  yield* Effect.forEach([layout.config, join(layout.project, ".opencode"), tuiFolder(layout)], skipInstall)
   return {
     server: {
       OPENCODE_SERVER_PASSWORD: password,
