@@ -1,6 +1,12 @@
+import { spawnSync } from "node:child_process"
 import { join, resolve } from "node:path"
-import { drive, median, scratch, show, showRatio, sideBySide, timed } from "./harness.ts"
+import { readSet } from "@drive/capture"
+import type { Frame } from "@drive/frame"
+import { pinnedVersion } from "@drive/opencode"
+import * as Effect from "effect/Effect"
+import { drive, driveBin, median, scratch, show, showRatio, sideBySide, timed } from "./harness.ts"
 import { bare } from "./support/bare.ts"
+import { hugeViewport, tiled, tinted, writeAltered } from "./support/sets.ts"
 
 const scenarios = ["--scenarios", resolve(import.meta.dirname, "../apps/catalog/scenarios/index.ts")]
 const bareTurn = async (): Promise<number> => (await bare()).turn
@@ -17,7 +23,29 @@ showRatio("bare turns", reproduce / turn, { atMost: 2.5 })
 // One capture is too long to repeat, so the turns that it is held against are taken on both sides of it.
 const states = (await drive("states", ...scenarios)).trim().split("\n").length
 const themes = ["opencode", "dracula", "nord"].flatMap((theme) => ["--theme", theme])
-const capture = await timed(() => drive("capture", ...scenarios, ...themes, "--out", join(scratch, "captures")))
+const out = join(scratch, "captures")
+const capture = await timed(() => drive("capture", ...scenarios, ...themes, "--out", out))
 const turnAfter = median([await bareTurn(), await bareTurn(), await bareTurn()])
 show(`capture of a catalog of ${states} states, in three themes`, capture / 1000, "s")
 showRatio("bare turns", capture / ((turn + turnAfter) / 2), { atMost: 50 })
+
+/** The milliseconds for each state of a diff in which all of them changed, with its pictures and the start of Node. */
+function diffEach(label: string, count: number, before: string, after: string): number {
+  const started = performance.now()
+  const { stdout } = spawnSync(process.execPath, [driveBin, "diff", before, after, "--out", out], { encoding: "utf8" })
+  const ms = performance.now() - started
+  if (!stdout.includes(`\n${count} changed`)) throw new Error(`The diff said: ${stdout}`)
+  show(`diff of ${count} states ${label}, all changed`, ms)
+  return ms / count
+}
+
+const real = await Effect.runPromise(readSet(join(out, `${pinnedVersion}--opencode`)))
+const home = { ...real, flows: real.flows.slice(0, 1) }
+const few = home.flows[0]?.states.length ?? 0
+const huge = (frame: Frame): Frame => tiled(frame, hugeViewport)
+await writeAltered(home, out, "3.0.0", (frame) => tinted(frame, 99))
+await writeAltered(home, out, "4.0.0", huge)
+await writeAltered(home, out, "4.0.1", (frame) => tinted(huge(frame), 99))
+const small = diffEach("of 118x34", few, real.id, "3.0.0")
+showRatio("for each state", diffEach("in two themes", states, real.id, `${real.source}--nord`) / small, { atMost: 1 })
+showRatio("for 12 times the cells", diffEach("of 400x120", few, "4.0.0", "4.0.1") / small, { atMost: 12 })

@@ -1,47 +1,25 @@
 // The catalog site: the weight of its first view, how soon a key paints, and how both it and the build scale with sets.
+import { cpSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { gzipSync } from "node:zlib"
-import { type CaptureSet, manifestPath, readFrame, readSets } from "@drive/capture"
-import { hashFrame, writePicture } from "@drive/capture/publish"
+import { type CaptureSet, manifestPath, readSets } from "@drive/capture"
 import type { Frame } from "@drive/frame"
-import { writeAtomic } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type { Browser, Page } from "playwright-core"
 import { appPath } from "../apps/catalog/scripts/places.mjs"
 import { serveSite } from "../apps/catalog/scripts/site-server.ts"
 import { launchChromium } from "../test/support/chromium.ts"
 import { median, node, scratch, show, showRatio, timed } from "./harness.ts"
+import { hugeViewport, speckled, tiled, tinted, writeAltered } from "./support/sets.ts"
 
 const flows = ["patch-success-lifecycle", "shell-lifecycle", "search-lifecycle"]
 const viewport = { width: 1440, height: 900 }
 
-/** Gives a frame a background of its own, so that no two sets share a picture and the build saves no work. */
-const tinted = (frame: Frame, level: number): Frame => ({
-  ...frame,
-  lines: frame.lines.map(({ spans }) => ({
-    spans: spans.map((span) => ({ ...span, bg: [span.bg[0], span.bg[1], level, 255] })),
-  })),
-})
-
-const writeRevision = Effect.fnUntraced(function* (real: CaptureSet, out: string, level: number) {
-  const version = `3.0.${level + 100}`
-  const id = `${version}--opencode`
-  const copies = yield* Effect.forEach(real.flows, (flow) =>
-    Effect.forEach(flow.states, (state) =>
-      Effect.gen(function* () {
-        const frame = tinted(yield* readFrame(real, state), level)
-        return { ...state, ...(yield* writePicture(join(out, id), state.address, frame)), hash: hashFrame(frame) }
-      }),
-    ).pipe(Effect.map((states) => ({ ...flow, states }))),
-  )
-  const manifest = { ...real, folder: undefined, id, source: version, label: version, version, flows: copies }
-  yield* writeAtomic(manifestPath(join(out, id)), JSON.stringify(manifest))
-})
-
 /** Builds a site of `count` revisions from nothing. The newest are the same whatever the count. */
 async function build(real: CaptureSet, count: number): Promise<{ out: string; dist: string; ms: number }> {
   const [out, dist] = [join(scratch, `sets-${count}`), join(scratch, `site-${count}`)]
-  for (let index = 0; index < count; index++) await Effect.runPromise(writeRevision(real, out, 60 - index))
+  for (let level = 60; level > 60 - count; level--)
+    await writeAltered(real, out, `3.0.${level + 100}`, (frame) => tinted(frame, level))
   const ms = await timed(() =>
     node(["--import", "tsx", appPath("scripts/site.ts"), "build", "--out", out, "--dist", dist]),
   )
@@ -100,6 +78,82 @@ async function showSwitches(browser: Browser, url: string, address: string): Pro
   await page.close()
 }
 
+/** Sets of one state in two sizes, each with a twin in which every other cell differs; and sets of 100 and 1,000 states. */
+async function writeLarge(real: CaptureSet): Promise<{ out: string; dist: string }> {
+  const [out, dist] = [join(scratch, "sets-large"), join(scratch, "site-large")]
+  const one = { ...real, flows: real.flows.slice(0, 1).map((flow) => ({ ...flow, states: flow.states.slice(0, 1) })) }
+  const sizes = { "118x34": (frame: Frame) => frame, "400x120": (frame: Frame) => tiled(frame, hugeViewport) }
+  for (const [size, resize] of Object.entries(sizes)) {
+    await writeAltered(one, out, size, resize)
+    await writeAltered(one, out, `${size}-changed`, (frame) => speckled(resize(frame)))
+  }
+  const all = real.flows.flatMap(({ states }) => states)
+  for (const count of [100, 1000]) {
+    const id = `${count}--opencode`
+    const states = Array.from({ length: count }, (_, index) => ({
+      ...all[index % all.length],
+      address: `all/s${index}`,
+    }))
+    cpSync(real.folder, join(out, id), { recursive: true })
+    writeFileSync(manifestPath(join(out, id)), JSON.stringify({ ...real, id, flows: [{ ...real.flows[0], states }] }))
+  }
+  return { out, dist }
+}
+
+/** Milliseconds from a change of the URL, or of the search, to the end of the first frame that has an element. */
+const drawnAfter = (page: Page, change: { hash: string } | { query: string }, selector: string): Promise<number> =>
+  page.evaluate(
+    async ([to, wanted]) => {
+      const started = performance.now()
+      const input = document.querySelector("dialog input")
+      if ("hash" in to) location.hash = to.hash
+      else if (input) Object.assign(input, { value: to.query }).dispatchEvent(new Event("input"))
+      do await new Promise(requestAnimationFrame)
+      while (document.querySelector(wanted) === null)
+      await new Promise((resolve) => setTimeout(resolve))
+      return performance.now() - started
+    },
+    [change, selector] as const,
+  )
+
+/** The median of a measurement on three fresh pages, so that nothing has been loaded before. */
+async function onFreshPages(browser: Browser, url: string, measure: (page: Page) => Promise<number>): Promise<number> {
+  const samples: Array<number> = []
+  while (samples.length < 3) {
+    const page = await browser.newPage({ viewport })
+    await page.goto(url)
+    await page.waitForSelector("main")
+    samples.push(await measure(page))
+    await page.close()
+  }
+  return median(samples)
+}
+
+async function showLarge(browser: Browser, url: string, address: string): Promise<void> {
+  const open = (hash: string, selector: string): Promise<number> =>
+    onFreshPages(browser, `${url}#/flows?set=118x34-changed--opencode`, (page) => drawnAfter(page, { hash }, selector))
+  const view = (size: string): Promise<number> => open(`/states/${address}?set=${size}--opencode`, ".stage .text span")
+  const compare = (size: string): Promise<number> =>
+    open(`/compare/${address}?before=${size}--opencode&after=${size}-changed--opencode`, ".recolors")
+  const search = (count: string): Promise<number> =>
+    onFreshPages(browser, `${url}#/flows/none?set=${count}--opencode`, async (page) => {
+      await page.keyboard.press("/")
+      await drawnAfter(page, { query: "interrupt" }, "dialog mark")
+      await drawnAfter(page, { query: "zzzz" }, "dialog .nothing")
+      return drawnAfter(page, { query: "e" }, "dialog mark")
+    })
+  for (const [what, measure, small, large, atMost] of [
+    ["viewer of a screen of", view, "118x34", "400x120", 12],
+    ["comparison, every other cell changed, of", compare, "118x34", "400x120", 12],
+    ["search that finds every state, of", search, "100", "1000", 10],
+  ] as const) {
+    const [little, much] = [await measure(small), await measure(large)]
+    show(`${what} ${small}`, little)
+    show(`${what} ${large}`, much)
+    showRatio(`${large} / ${small}`, much / little, { atMost })
+  }
+}
+
 const captured = join(scratch, "captured")
 await node([appPath("scripts/run.mjs"), "capture", "--out", captured, ...flows.flatMap((id) => ["--flow", id])])
 const [real] = await Effect.runPromise(readSets(captured))
@@ -114,6 +168,7 @@ showRatio("60 sets / 6", many.ms / few.ms, { atMost: 11 })
 
 await Effect.gen(function* () {
   const [small, large] = [yield* serveSite({ ...few, port: 0 }), yield* serveSite({ ...many, port: 0 })]
+  const unusual = yield* serveSite({ ...(yield* Effect.promise(() => writeLarge(real))), port: 0 })
   const browser = yield* Effect.acquireRelease(Effect.promise(launchChromium), (it) => Effect.promise(() => it.close()))
   yield* Effect.promise(async () => {
     const [six, sixty] = [await firstView(browser, small), await firstView(browser, large)]
@@ -122,5 +177,6 @@ await Effect.gen(function* () {
     show("first view with 60 sets", sixty.all, "kB")
     showRatio("60 sets / 6", sixty.all / six.all, { atMost: 1 })
     await showSwitches(browser, large, address)
+    await showLarge(browser, unusual, address)
   })
 }).pipe(Effect.scoped, Effect.runPromise)

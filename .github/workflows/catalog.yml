@@ -42,6 +42,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
+      - run: npm install --global npm@11
       - run: npm ci
         working-directory: drive
       - name: Capture
@@ -73,6 +74,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
+      - run: npm install --global npm@11
       - run: npm ci
       - uses: actions/download-artifact@v4
         with:
@@ -84,9 +86,11 @@ jobs:
           BASE: ${{ inputs.base }}
           HEAD: ${{ inputs.head }}
         # A change, which exits with 1, is what the report is for.
-        run: |
-          npm run catalog:diff -- --out captures --report captures/report -- "$BASE" "$HEAD" || [ $? -eq 1 ]
-          cat captures/report/summary.md >> "$GITHUB_STEP_SUMMARY"
+        run: npm run catalog:diff -- --out captures --report captures/report -- "$BASE" "$HEAD" || [ $? -eq 1 ]
+      - name: Summarise
+        if: ${{ !cancelled() && hashFiles('captures/report/summary.md') != '' }}
+        # A run's summary cannot show an artifact's pictures, and is dropped if it is over 1 MiB.
+        run: grep -v '^[|!]' captures/report/summary.md | head -c 1000000 >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

@@ -119,6 +119,13 @@ export const capture = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ReadonlyArray<CaptureSet>, ReadError | RenderError> {
   const { sources, video, observer } = options
   const chosen = yield* chooseFlows(options)
+  // One shard of several may well have nothing to do.
+  const asked = yield* chooseFlows({ ...options, shard: undefined })
+  const idle = sources.find((source) => !asked.some((flow) => fits(flow, source)))
+  if (idle !== undefined)
+    return yield* new CaptureError({
+      message: `None of these flows fits ${idle.label}, which is v${idle.program.generation}. A flow names those that it fits in "generations".`,
+    })
   const themes = yield* checkThemes(sources, options.themes ?? [])
   if (video) yield* requireFfmpeg
   const plays = sources.flatMap((source) =>

@@ -48,9 +48,9 @@ const writeVideo = Effect.fnUntraced(function* (
 ): Effect.fn.Return<string | undefined, WriteError> {
   if (timeline === undefined) return undefined
   const video = `${flow.id}/_flow.mp4`
-  const clips = shots.map(({ state, atMs }, index) => ({
-    fromMs: shots[index - 1]?.atMs ?? 0,
-    toMs: atMs,
+  const clips = shots.map(({ state, fromMs, toMs }) => ({
+    fromMs,
+    toMs,
     label: flow.states[state]?.title,
     holdMs,
   }))

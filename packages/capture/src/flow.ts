@@ -80,35 +80,6 @@ export const statesOf = (flow: Flow, generation?: 1 | 2): ReadonlyArray<State & 
 export const addressesOf = (flows: ReadonlyArray<Flow>): ReadonlyArray<string> =>
   flows.flatMap((flow) => statesOf(flow).map(({ id }) => `${flow.id}/${id}`))
 
-/** Ids become file names and parts of URLs. */
-export const idPattern = /^[a-z][a-z0-9-]{0,63}$/
-
-function problemWith(flow: Flow, index: number, all: ReadonlyArray<Flow>): string | undefined {
-  if ((flow as Partial<Flow> | undefined)?.kind !== "opencode-drive/flow")
-    return `Item ${index + 1} is not from defineFlow.`
-  const states = Object.entries(flow.states ?? {})
-  const badId = [flow.id, ...states.map(([id]) => id)].findIndex((id) => typeof id !== "string" || !idPattern.test(id))
-  if (badId >= 0) {
-    const id = JSON.stringify(badId === 0 ? flow.id : states[badId - 1]?.[0])
-    return `${id} cannot be an id. Use up to 64 lower-case letters, digits and "-", starting with a letter.`
-  }
-  if (all.findIndex(({ id }) => id === flow.id) < index) return `Two flows are called "${flow.id}".`
-  if (!flow.title || states.length === 0 || typeof flow.run !== "function")
-    return `The flow "${flow.id}" needs a title, at least one state, and run.`
-  const vague = states.find(([, { title, shows }]) => !title || ![shows].flat().some(Boolean))
-  return (
-    vague && `${flow.id}/${vague[0]} needs a title, and in "shows" some text that proves the screen is in that state.`
-  )
-}
-
-/** The flows that a scenarios file exports, one or a list, once they are known to be sound. */
-export function checkFlows(exported: unknown): Effect.Effect<ReadonlyArray<Flow>, CaptureError> {
-  const flows = [exported ?? []].flat() as ReadonlyArray<unknown> as ReadonlyArray<Flow>
-  const message =
-    flows.length === 0 ? "There are no flows. Export a list of them by default." : flows.map(problemWith).find(Boolean)
-  return message === undefined ? Effect.succeed(flows) : Effect.fail(new CaptureError({ message }))
-}
-
 /** The flow that has an address, and the state's id. */
 export function findAddress(
   flows: ReadonlyArray<Flow>,

@@ -1,4 +1,5 @@
 export * from "./capture.ts"
+export * from "./check-flows.ts"
 export * from "./compare.ts"
 export * from "./errors.ts"
 export * from "./flow.ts"

@@ -13,8 +13,8 @@ const picture = { frame: File, png: File, cols: Schema.Int, rows: Schema.Int }
 
 const StateEntry = Schema.Struct({
   id: Id,
-  /** `flow/state`. */
-  address: Schema.String,
+  /** `flow/state`, which a diff names its pictures after. */
+  address: File,
   title: Schema.String,
   /** The flow's and its own. */
   tags: Tags,

@@ -27,8 +27,9 @@ export interface PlayOptions {
 export interface Shot extends Normalized {
   readonly state: string
   readonly theme: string
-  /** Its time in the recording, if there is one. */
-  readonly atMs: number | undefined
+  /** The stretch of the recording that leads to it, if there is one. */
+  readonly fromMs: number | undefined
+  readonly toMs: number | undefined
 }
 
 /** What one play of a flow gave. */
@@ -58,14 +59,18 @@ const perform = Effect.fnUntraced(function* (
   const tui = yield* run.launch({ ...flowOptions(flow, themes).tui, recording: video })
   const channel = instance.tuis.channels.get(primaryTui)
   const progress = new Signal()
+  const now = tui.recording?.mark("") ?? Effect.undefined
+  // The boot is left out, since the screen is blank for most of it.
+  let fromMs = yield* now
   // Each checkpoint starts with the theme that the last one ended in, which saves a switch.
   let order = themes
   const atState = Effect.fnUntraced(function* (state: string) {
-    const atMs = yield* tui.recording?.mark("") ?? Effect.undefined
+    const toMs = yield* now
     for (const [index, theme] of order.entries()) {
       if (index > 0 && channel !== undefined) yield* switchTheme(instance, channel, theme, timeout)
-      shots.push({ state, atMs, theme: theme.name, ...(yield* normalizedScreen(tui.ui, flow.masks)) })
+      shots.push({ state, fromMs, toMs, theme: theme.name, ...(yield* normalizedScreen(tui.ui, flow.masks)) })
     }
+    fromMs = toMs
     order = order.toReversed()
     progress.notify()
     if (state === until) yield* Effect.never

@@ -53,6 +53,13 @@ export const diffSets = Effect.fnUntraced(function* (
 export const hasChanges = ({ changed, added, removed }: SetDiff): boolean =>
   changed.length + added.length + removed.length > 0
 
+/** Why a diff with no changes does not show that the sets are alike, or undefined if it does. */
+export function doubtAbout({ before, after, unchanged }: SetDiff): string | undefined {
+  if ([...before.flows, ...after.flows].some(({ error }) => error !== undefined))
+    return "A flow failed, and what it did not reach was not compared. Capture it again with --flow."
+  return unchanged.length === 0 ? "The sets have no flow in common, so nothing was compared." : undefined
+}
+
 /** The two sets that are named or, with no names, the newest two; where there is a choice, two in one theme. */
 export const chooseSets = Effect.fnUntraced(function* (
   out: string,

@@ -65,7 +65,7 @@ export const readSets = Effect.fnUntraced(function* (out: string): Effect.fn.Ret
 const namesOf = ({ id, source, label, revision }: Manifest): ReadonlyArray<string> =>
   revision === undefined ? [id, source, label] : [id, source, label, revision.name, revision.commit]
 
-/** The newest set with this id, version, revision or commit, in `theme` if it has that; or else the set in that folder. */
+/** The set with this id, version, revision or commit, in `theme` if it has that; or else the set in that folder. */
 export function findSet(
   sets: ReadonlyArray<CaptureSet>,
   name: string,
@@ -74,7 +74,9 @@ export function findSet(
   const named = sets.filter(
     (set) => namesOf(set).includes(name) || (name.length >= 7 && set.revision?.commit.startsWith(name)),
   )
-  const found = named.findLast((set) => set.theme === theme) ?? named.at(-1)
+  // A name such as HEAD moves, and to older commits too. It means the one that it was last captured at.
+  const last = named.toSorted((a, b) => natural.compare(a.capturedAt, b.capturedAt)).at(-1)
+  const found = named.findLast((set) => set.source === last?.source && set.theme === theme) ?? last
   if (found !== undefined) return Effect.succeed(found)
   if (existsSync(manifestPath(name))) return readSet(name)
   const hint = didYouMean(name, sets.flatMap(namesOf)) || "Capture one first."

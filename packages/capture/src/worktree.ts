@@ -8,25 +8,27 @@ import type * as Scope from "effect/Scope"
 import { CaptureError } from "./errors.ts"
 import type { Revision } from "./manifest.ts"
 
+/** A git hook runs with these set. They would point each command at the user's own index and files, whatever its folder. */
+const repositoryVariable = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|PREFIX)$/
+
+const environment = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !repositoryVariable.test(name)))
+
 /** Runs git in a folder with no hooks, and without refreshing the user's index. */
 const git = (folder: string, ...args: ReadonlyArray<string>): Effect.Effect<string, ProcessError> =>
-  output(["git", "-C", folder, "-c", "core.hooksPath=/dev/null", "--no-optional-locks", ...args])
+  output(["git", "-C", folder, "-c", "core.hooksPath=/dev/null", "--no-optional-locks", ...args], {
+    env: environment(),
+  })
 
 /** The commit that a name stands for in a checkout. */
 export const resolveRevision = Effect.fnUntraced(function* (
   checkout: string,
   name: string,
 ): Effect.fn.Return<Revision, CaptureError | ProcessError> {
-  const found = yield* complete([
-    "git",
-    "-C",
-    checkout,
-    "rev-parse",
-    "--verify",
-    "--quiet",
-    "--end-of-options",
-    `${name}^{commit}`,
-  ])
+  const found = yield* complete(
+    ["git", "-C", checkout, "rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`],
+    { env: environment() },
+  )
   if (found.code !== 0) {
     const why = found.stderr.trim() || "Fetch it, or name another with --revision, such as HEAD."
     return yield* new CaptureError({ message: `${checkout} has no revision "${name}". ${why}` })
@@ -65,7 +67,10 @@ const build = Effect.fnUntraced(function* (
   yield* git(checkout, "worktree", "add", "--force", "--detach", "--quiet", folder, commit)
   yield* checkoutGeneration(folder)
   // Without `--force`, Bun may go by another worktree's state and link nothing. Husky would rewrite the user's hook settings.
-  yield* output([bun, "install", "--frozen-lockfile", "--force"], { cwd: folder, env: { ...process.env, HUSKY: "0" } })
+  yield* output([bun, "install", "--frozen-lockfile", "--force"], {
+    cwd: folder,
+    env: { ...environment(), HUSKY: "0" },
+  })
 })
 
 /** The folder of a detached worktree of a commit, with its dependencies. It is built once, and again if it was changed. */

@@ -1,5 +1,6 @@
+import { execFileSync } from "node:child_process"
 import { once } from "node:events"
-import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import sharp from "sharp"
 import { beforeAll, expect, test } from "vitest"
@@ -131,10 +132,17 @@ test("a flow that fails is recorded with its last screen, and the others go on, 
     removed: ["typing/typed"],
     after: { failures: [{ flow: "typing" }] },
   })
+  // A flow that fails in both sets is no proof that they are alike.
+  expect(await diff("2.2.5", "2.2.5", "--out", "failed")).toMatchObject({ code: 2, changed: [], removed: [] })
+  const video = join(cwd, "failed/2.2.5--opencode", reply.video)
+  const opening = execFileSync("ffmpeg", ["-v", "error", "-i", video, "-frames:v", "1", "-f", "apng", "-"])
+  const middle = await sharp(opening).extract({ left: 0, top: 100, width: 1180, height: 400 }).toBuffer()
+  expect((await sharp(middle).stats()).channels[0].max, "the video opens on a blank screen").toBeGreaterThan(200)
 })
 
 test("shards merge into the set that one capture gives, and a killed capture loses nothing", async () => {
   await Promise.all([1, 2].map((index) => capture(["--shard", `${index}/2`, "--out", `shard-${index}`])))
+  expect(await diff("shard-1/2.2.5--opencode", "shard-2/2.2.5--opencode")).toMatchObject({ code: 2, unchanged: [] })
   const half = await cli(["merge", "shard-2", "--out", "merged"], { cwd })
   expect(half).toMatchObject({ code: 1, stderr: expect.stringContaining("still lacks: reply") })
   await ok(["merge", "shard-1", "--out", "merged"], { cwd })
@@ -155,6 +163,21 @@ test("shards merge into the set that one capture gives, and a killed capture los
   await ok(["merge", "shard-1", "--out", "merged"], { cwd })
   expect(manifest("merged").flows).toEqual(whole.flows)
   expect(readdirSync(join(cwd, "merged/.drafts"))).toEqual([])
+})
+
+test("a revision's name means the commit that it was last captured at, and a set's paths stay inside", async () => {
+  const write = (id, time, capturedAt, changes = {}) => {
+    const revision = { name: "HEAD", commit: id, subject: "", time }
+    const set = { ...manifest("captures"), id, source: id, revision, capturedAt, ...changes }
+    cpSync(join(cwd, base), join(cwd, "moved", id), { recursive: true })
+    writeFileSync(join(cwd, "moved", id, "manifest.json"), JSON.stringify(set))
+  }
+  write("newer", "2026-02-01", "2026-03-01")
+  write("older", "2026-01-01", "2026-03-02")
+  expect(await diff("newer", "HEAD", "--out", "moved")).toMatchObject({ code: 0, after: { id: "older" } })
+  const [flow] = manifest("captures").flows
+  write("older", "", "", { flows: [{ ...flow, states: [{ ...flow.states[0], address: "../../up" }] }] })
+  expect(await diff("--out", "moved")).toMatchObject({ code: 2, stderr: expect.stringContaining("address") })
 })
 
 test("reproduce --keep leaves a live instance at the state, and writes the captured frame", async () => {
@@ -179,6 +202,7 @@ test.each([
   [["capture", ...scenarios, "--theme", "a/mine.json", "--theme", "b/mine.json"], 1, 'Two themes are called "mine"'],
   [["capture", ...scenarios, "--revision", "HEAD"], 1, "needs --opencode with the folder of a checkout"],
   [["capture", ...scenarios, "--shard", "3/2"], 2, "Give I/N"],
+  [["capture", ...scenarios, "--opencode", "1.19.5"], 1, "None of these flows fits 1.19.5"],
   [["diff", "2.2.5", "2.2.6"], 2, 'no set "2.2.6"'],
   [["diff", "--out", "nowhere"], 2, "needs two sets"],
 ])("%j is refused with its cause", async (args, code, message) => {
@@ -194,6 +218,8 @@ test("a flow is held to its declaration", async () => {
     )
   write(`id: "../odd", ${states}, run() {}`)
   expect((await cli(["states", "--scenarios", "odd.ts"], { cwd })).stderr).toContain('"../odd" cannot be an id')
+  write(`id: "odd", tags: "chat", ${states}, run() {}`)
+  expect((await cli(["states", "--scenarios", "odd.ts"], { cwd })).stderr).toMatch(/In the flow "odd": .*tags/)
   write(`id: "odd", ${states}, run: ({ checkpoint }) => checkpoint("b")`)
   const { stderr } = await cli(["reproduce", "odd/b", "--scenarios", "odd.ts", "-o", "x.json"], { cwd })
   expect(stderr).toContain('"a" is next in its states')

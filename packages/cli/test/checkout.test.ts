@@ -78,7 +78,10 @@ test("revisions are captured from cached worktrees, and the user's checkout is l
   const head = await capture("--revision", "HEAD")
   expect(head.code, head.stderr).toBe(0)
   expect(head.stderr).toMatch(/uncommitted changes[^]*Installing HEAD/)
-  expect((await capture()).stderr).toContain("Installing origin/v2")
+  // As from a pre-commit hook.
+  const env = { ...options.env, GIT_INDEX_FILE: join(checkout, ".git/index") }
+  const hooked = await cli(["capture", "--scenarios", "flows.ts", "--opencode", checkout], { cwd, env })
+  expect(hooked.stderr).toContain("Installing origin/v2")
   expect(userState()).toEqual(before)
 
   // The older commit was captured last, and still comes first.

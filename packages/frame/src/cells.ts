@@ -35,15 +35,16 @@ export const sameStyle = (a: Style, b: Style): boolean =>
 
 /** The row that has these cells, in this order. Only cells whose columns can be told again share a span. */
 export function lineFromCells(cells: Iterable<Span>): Line {
-  const spans: Array<Span> = []
+  const spans: Array<Span & { text: string; width: number }> = []
   let joinableWidth = 0
-  for (const { text, fg, bg, attributes, width } of cells) {
-    const cell = { text, fg, bg, attributes, width }
+  for (const cell of cells) {
+    const { text, fg, bg, attributes, width } = cell
     const last = spans.at(-1)
     if (last !== undefined && text.length === 1 && width === joinableWidth && sameStyle(last, cell)) {
-      spans[spans.length - 1] = { ...last, text: last.text + text, width: last.width + width }
+      last.text += text
+      last.width += width
     } else {
-      spans.push(cell)
+      spans.push({ text, fg, bg, attributes, width })
       joinableWidth = text.length === 1 ? width : 0
     }
   }

@@ -1,4 +1,4 @@
-import { type Cell, frameFromCells, lineCells, sameLine } from "./cells.ts"
+import { type Cell, lineFromCells, sameLine } from "./cells.ts"
 import { hexColor, shownColors } from "./colors.ts"
 import type { TextMatch } from "./find.ts"
 import { Attribute, type Frame, type Line, type Rgba, type Span } from "./frame.ts"
@@ -28,25 +28,43 @@ function lookOf(cell: Span): string {
   return inkless ? hexColor(bg) : `${hexColor(bg)}${hexColor(fg)}${cell.attributes & faces}`
 }
 
-/** The cell that covers each column. */
-const columnsOf = (line: Line | undefined): Array<Cell> =>
-  line === undefined ? [] : lineCells(line).flatMap((cell) => Array.from({ length: cell.width }, () => cell))
+/** A cell, with text that it shares with those whose style looks the same. */
+export interface Column extends Cell {
+  readonly look: string
+}
 
-function compare(a: Cell | undefined, b: Cell | undefined): ChangedCells["kind"] | undefined {
+/** The cell that covers each column of a row. */
+export function columnsOf(line: Line | undefined): Array<Column> {
+  const columns: Array<Column> = []
+  for (const span of line?.spans ?? []) {
+    const { fg, bg, attributes } = span
+    // Looks take most of a diff's time, and a span has only two.
+    let blank: string | undefined
+    let inked: string | undefined
+    for (const { text, width } of spanGraphemes(span)) {
+      const look = text === " " ? (blank ??= lookOf({ ...span, text })) : (inked ??= lookOf({ ...span, text }))
+      const cell = { text, fg, bg, attributes, width, x: columns.length, look }
+      while (columns.length < cell.x + width) columns.push(cell)
+    }
+  }
+  return columns
+}
+
+function compare(a: Column | undefined, b: Column | undefined): ChangedCells["kind"] | undefined {
   if (a === undefined || b === undefined) return a === b ? undefined : "text"
   if (a.text !== b.text || a.x !== b.x) return "text"
-  return lookOf(a) === lookOf(b) ? undefined : "color"
+  return a.look === b.look ? undefined : "color"
 }
 
 function diffLine(before: Line | undefined, after: Line | undefined, y: number): Array<ChangedCells> {
   if (before !== undefined && sameLine(before, after)) return []
   const [a, b] = [columnsOf(before), columnsOf(after)]
-  const runs: Array<ChangedCells> = []
+  const runs: Array<ChangedCells & { width: number }> = []
   for (let x = 0; x < Math.max(a.length, b.length); x++) {
     const kind = compare(a[x], b[x])
     const last = runs.at(-1)
     if (kind === undefined) continue
-    if (last?.kind === kind && last.x + last.width === x) runs[runs.length - 1] = { ...last, width: last.width + 1 }
+    if (last?.kind === kind && last.x + last.width === x) last.width++
     else runs.push({ kind, x, y, width: 1 })
   }
   return runs
@@ -66,13 +84,9 @@ export function diffFrames(before: Frame, after: Frame): FrameDiff {
   return { kinds: resized ? ["size", ...kinds] : kinds, cells }
 }
 
-/** Each cell's look, worked out once a span. */
-const lineLook = ({ spans }: Line): string =>
-  spans
-    .flatMap((span) => {
-      const [blank, inked] = [" ", "x"].map((text) => lookOf({ ...span, text }))
-      return spanGraphemes(span).map(({ text, width }) => `${text === " " ? blank : inked} ${width}${text}`)
-    })
+const lineLook = (line: Line): string =>
+  columnsOf(line)
+    .map(({ x, look, width, text }, column) => (x === column ? `${look} ${width}${text}` : ""))
     .join("")
 
 /** Text that two frames share exactly when `diffFrames` finds nothing between them. */
@@ -94,22 +108,23 @@ const white: Rgba = [255, 255, 255, 255]
 export function differenceFrame(before: Frame, after: Frame, { cells } = diffFrames(before, after)): Frame {
   const cols = Math.max(before.cols, after.cols)
   const rows = Math.max(before.rows, after.rows)
-  const marks = new Map<number, Rgba>()
+  const marks = new Array<Rgba | undefined>(cols * rows)
   for (const { kind, x, y, width } of cells.toReversed())
-    for (let column = x; column < x + width; column++) marks.set(y * cols + column, changeColors[kind])
+    marks.fill(changeColors[kind], y * cols + x, y * cols + x + width)
   const lines = Array.from({ length: rows }, (_, y) => {
     const [old, now] = [columnsOf(before.lines[y]), columnsOf(after.lines[y])]
-    return Array.from({ length: cols }, (__, x): Array<Span> => {
-      const { text, width, x: start } = now[x] ?? { ...faded, x }
-      const bg = marks.get(y * cols + x)
-      if (start !== x) return []
-      if (bg === undefined) return [{ ...faded, text, width }]
+    const row: Array<Span> = []
+    for (let x = 0; x < cols; x += now[x]?.width ?? 1) {
+      const { text, width } = now[x] ?? faded
+      const bg = marks[y * cols + x]
       // Between the words of new text, old letters would only garble it.
       const hasRoom = text === " " && (now[x + 1]?.text ?? " ") === " "
-      const gone = hasRoom && old[x]?.width === 1 ? old[x].text : " "
-      const attributes = gone === " " ? 0 : Attribute.strikethrough
-      return [{ text: gone === " " ? text : gone, width, fg: white, bg, attributes }]
-    }).flat()
+      const gone = hasRoom && old[x]?.width === 1 ? (old[x]?.text ?? " ") : " "
+      if (bg === undefined) row.push({ text, width, fg: faded.fg, bg: faded.bg, attributes: 0 })
+      else if (gone === " ") row.push({ text, width, fg: white, bg, attributes: 0 })
+      else row.push({ text: gone, width, fg: white, bg, attributes: Attribute.strikethrough })
+    }
+    return lineFromCells(row)
   })
-  return frameFromCells({ cols, rows, cursor: [0, 0] }, lines)
+  return { cols, rows, cursor: [0, 0], lines }
 }

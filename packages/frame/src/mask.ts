@@ -27,10 +27,11 @@ export interface Normalized {
   readonly normalized: ReadonlyArray<MaskedCells>
 }
 
-/** A cell that remembers which replacement put it there. */
-type Marked = Span & { readonly by?: { readonly name: string } }
+/** A cell that remembers which replacement put it there, and whether the cursor is on it. */
+type Marked = Span & { readonly by?: { readonly name: string }; readonly cursor?: boolean }
 
-const isBlank = (cell: Span | undefined): boolean => cell?.text === " "
+/** The cursor's cell belongs to the text before it, and moves with that. */
+const isBlank = (cell: Marked | undefined): boolean => cell?.text === " " && cell.cursor !== true
 const widthOf = (cells: ReadonlyArray<Span>): number => cells.reduce((sum, { width }) => sum + width, 0)
 
 /** Makes cells `extra` columns wider, or narrower, at their first gap, so that all beyond it keeps its place. */
@@ -57,8 +58,15 @@ function replace(row: ReadonlyArray<Marked>, from: number, to: number, mask: Mas
   const { fg, bg, attributes } = row[from] as Marked
   const blank: Span = { text: " ", fg, bg, attributes, width: 1 }
   const by = { name: mask.name }
-  const put = Array.from(mask.replacement, (text): Marked => ({ ...blank, text, by }))
-  const extra = widthOf(row.slice(from, to)) - put.length
+  const match = row.slice(from, to)
+  const hasCursor = match.some(({ cursor }) => cursor)
+  const put = Array.from(mask.replacement, (text, index): Marked => ({
+    ...blank,
+    text,
+    by,
+    cursor: hasCursor && index === 0,
+  }))
+  const extra = widthOf(match) - put.length
   const [before, after] = [row.slice(0, from), row.slice(to)]
   return mask.align === "right"
     ? [...absorb(before.toReversed(), extra, blank).toReversed(), ...put, ...after]
@@ -97,9 +105,14 @@ function markedRuns(row: ReadonlyArray<Marked>, y: number): Array<MaskedCells> {
   return [...runs.values()]
 }
 
-/** Rewrites what the masks match, keeping the layout and the colours. A hidden cursor, which may be anywhere, goes home. */
+/**
+ * Rewrites what the masks match, keeping the layout and the colours. The cursor moves with its cell, or from within a
+ * match to its start. A hidden one, which may be anywhere, goes home.
+ */
 export function normalizeFrame(frame: Frame, masks: ReadonlyArray<Mask>): Normalized {
   const normalized: Array<MaskedCells> = []
+  const shown = frame.cursorVisible === true ? frame.cursor : undefined
+  let cursor: Frame["cursor"] = shown ?? [0, 0]
   const lines = frame.lines.map((line, y) => {
     const text = lineText(line)
     const due = masks.filter(
@@ -107,10 +120,12 @@ export function normalizeFrame(frame: Frame, masks: ReadonlyArray<Mask>): Normal
         (rows?.some((row) => row === y || row === y - frame.rows) ?? true) && text.search(pattern) >= 0,
     )
     if (due.length === 0) return line
-    const cells = due.reduce<ReadonlyArray<Marked>>(applyMask, lineCells(line))
+    const row = lineCells(line).map((cell): Marked => ({ ...cell, cursor: shown?.[1] === y && shown[0] === cell.x }))
+    const cells = due.reduce<ReadonlyArray<Marked>>(applyMask, row)
+    const at = cells.findIndex((cell) => cell.cursor)
+    if (at >= 0) cursor = [widthOf(cells.slice(0, at)), y]
     normalized.push(...markedRuns(cells, y))
     return lineFromCells(cells)
   })
-  const cursor = frame.cursorVisible === true ? frame.cursor : ([0, 0] as const)
   return { frame: { ...frame, cursor, lines }, normalized }
 }

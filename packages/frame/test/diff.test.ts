@@ -75,6 +75,15 @@ test("a row keeps its width, whatever is matched and however full it is", () => 
   )
 })
 
+test("the cursor moves with the text that it follows, and stays put past the gap", () => {
+  const cursorAfter = (text, x) =>
+    normalizeFrame({ ...frame(text), cursor: [x, 0], cursorVisible: true }, [took]).frame.cursor[0]
+  for (const text of ["took 5ms", "took 50000ms"]) {
+    const places = [2, text.length - 1, text.length, text.length + 1, 30]
+    expect(places.map((x) => cursorAfter(text, x))).toEqual([2, 5, 9, 10, 30])
+  }
+})
+
 test("a change beside a mask, or of its colour, still shows", () => {
   const diff = (a, b) => diffFrames(...[a, b].map((row) => normalizeFrame(frame(row), [took]).frame))
   expect(diff("took 5ms, done", "took 500ms, done").kinds).toEqual([])

@@ -1,5 +1,6 @@
+import { checkFlows } from "@drive/capture/check-flows"
 import { CaptureError } from "@drive/capture/errors"
-import { checkFlows, type Flow } from "@drive/capture/flow"
+import type { Flow } from "@drive/capture/flow"
 import * as Effect from "effect/Effect"
 import { loadDefault } from "../programs/load.ts"
 

@@ -10,12 +10,12 @@ import {
   textChanges,
   writeReport,
 } from "@drive/capture/report"
-import { chooseSets, diffSets, hasChanges, type SetDiff } from "@drive/capture/set-diff"
+import { chooseSets, diffSets, doubtAbout, hasChanges, type SetDiff } from "@drive/capture/set-diff"
 import type { CaptureSet } from "@drive/capture/sets"
 import { removeInside } from "@drive/process"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
-import { CommandError, commandError } from "../errors.ts"
+import { CommandError, commandError, usageError } from "../errors.ts"
 import { exitCode } from "../exit-codes.ts"
 
 /** The flags of `diff`. */
@@ -68,7 +68,8 @@ const compare = Effect.fnUntraced(function* (
   if (flags.report === undefined) yield* removeInside(flags.out, report)
   const summary = yield* writeReport(diff, report)
   yield* Console.log(flags.json ? asJson(diff, report, summary) : asText(diff, summary))
-  return diff
+  const doubt = hasChanges(diff) ? undefined : doubtAbout(diff)
+  return doubt === undefined ? diff : yield* usageError(doubt)
 })
 
 /** Compares two sets. As with diff(1), the exit status is 1 for a change and 2 for trouble. */
