@@ -4,7 +4,7 @@ import type { Instance } from "@drive/driver/instance"
 import type { Channel } from "@drive/driver/ui/channel"
 import { tuiWork } from "@drive/driver/ui/settle"
 import { withDeadline } from "@drive/driver/ui/wait"
-import { readConfigFile, stableJson } from "@drive/opencode"
+import { parseConfig, stableJson } from "@drive/opencode"
 import { type FileSystemError, readText } from "@drive/process"
 import * as Effect from "effect/Effect"
 
@@ -21,10 +21,15 @@ export const defaultTheme: Theme = { name: "opencode" }
 /** Reads the value of `--theme`: a name, or the path of a `.json` file, which gives the theme its name. */
 export function readTheme(text: string): Effect.Effect<Theme, Errors.ConfigError | FileSystemError> {
   if (!/\.jsonc?$|\//i.test(text)) return Effect.succeed({ name: text })
-  return Effect.map(Effect.andThen(readText(text), readConfigFile(text)), (json) => ({
-    name: basename(text, extname(text)),
-    content: stableJson(json),
-  }))
+  return readText(text).pipe(
+    Effect.flatMap((content) => parseConfig(content, text)),
+    // OpenCode passes over any other file without a word, and shows its default.
+    Effect.filterOrFail(
+      (json) => "theme" in json || "base" in json,
+      () => new Errors.ConfigError({ message: `${text} is not a theme: it has neither "theme" nor "base".` }),
+    ),
+    Effect.map((json) => ({ name: basename(text, extname(text)), content: stableJson(json) })),
+  )
 }
 
 /** The project files through which OpenCode finds themes. */

@@ -35,6 +35,7 @@ export default [
   defineFlow({
     id: "typing",
     title: "Typing",
+    generations: [1, 2],
     states: { typed: { title: "Typed", shows: "hello" } },
     run: ({ ui, checkpoint }) =>
       Effect.andThen(ui.type("hello"), BREAK ? ui.waitFor("goodbye", { timeout: 1 }) : checkpoint("typed")),
@@ -60,6 +61,8 @@ const cwd = scratch({
   "flows.ts": flows,
   "a/mine.json": theme("#00ff00"),
   "b/mine.json": theme("#ff0000"),
+  "empty.json": "",
+  "v2.json": '{"base":{}}',
   "broken.json": '{"theme":{"text":"nope"}}',
 })
 const scenarios = ["--scenarios", "flows.ts"]
@@ -199,10 +202,12 @@ test.each([
   [["capture", ...scenarios, "--flow", "tiping"], 1, 'Did you mean "typing"?'],
   [["capture", ...scenarios, "--theme", "dracla"], 1, 'Did you mean "dracula"?'],
   [["capture", ...scenarios, "--theme", "broken.json"], 1, "Failed to load theme"],
+  [["capture", ...scenarios, "--theme", "empty.json"], 1, "empty.json is not a theme"],
+  [["capture", ...scenarios, "--theme", "v2.json", "--opencode", "1.19.5"], 1, "is in v2's format"],
   [["capture", ...scenarios, "--theme", "a/mine.json", "--theme", "b/mine.json"], 1, 'Two themes are called "mine"'],
   [["capture", ...scenarios, "--revision", "HEAD"], 1, "needs --opencode with the folder of a checkout"],
   [["capture", ...scenarios, "--shard", "3/2"], 2, "Give I/N"],
-  [["capture", ...scenarios, "--opencode", "1.19.5"], 1, "None of these flows fits 1.19.5"],
+  [["capture", ...scenarios, "--opencode", "1.19.5", "--flow", "reply"], 1, "None of these flows fits 1.19.5"],
   [["diff", "2.2.5", "2.2.6"], 2, 'no set "2.2.6"'],
   [["diff", "--out", "nowhere"], 2, "needs two sets"],
 ])("%j is refused with its cause", async (args, code, message) => {

@@ -108,7 +108,7 @@ const white: Rgba = [255, 255, 255, 255]
 export function differenceFrame(before: Frame, after: Frame, { cells } = diffFrames(before, after)): Frame {
   const cols = Math.max(before.cols, after.cols)
   const rows = Math.max(before.rows, after.rows)
-  const marks = new Array<Rgba | undefined>(cols * rows)
+  const marks = Array.from<Rgba | undefined>({ length: cols * rows })
   for (const { kind, x, y, width } of cells.toReversed())
     marks.fill(changeColors[kind], y * cols + x, y * cols + x + width)
   const lines = Array.from({ length: rows }, (_, y) => {
