@@ -20,10 +20,6 @@ const tryTheme = Effect.fnUntraced(function* (
   { program, label }: Source,
   theme: Theme,
 ): Effect.fn.Return<void, CaptureError> {
-  if (program.generation === 1 && theme.content !== undefined && !("theme" in JSON.parse(theme.content)))
-    return yield* new CaptureError({
-      message: `The theme "${theme.name}" is in v2's format, in place of which ${label} would show its default.`,
-    })
   // On a slow boot, the toast about a broken file can be gone before Drive looks. After a switch it is held.
   const bySwitch = theme.content !== undefined && program.generation === 2 && theme.name !== defaultTheme.name
   const [own, plain] = yield* Effect.forEach(

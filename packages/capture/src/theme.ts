@@ -23,11 +23,6 @@ export function readTheme(text: string): Effect.Effect<Theme, Errors.ConfigError
   if (!/\.jsonc?$|\//i.test(text)) return Effect.succeed({ name: text })
   return readText(text).pipe(
     Effect.flatMap((content) => parseConfig(content, text)),
-    // OpenCode passes over any other file without a word, and shows its default.
-    Effect.filterOrFail(
-      (json) => "theme" in json || "base" in json,
-      () => new Errors.ConfigError({ message: `${text} is not a theme: it has neither "theme" nor "base".` }),
-    ),
     Effect.map((json) => ({ name: basename(text, extname(text)), content: stableJson(json) })),
   )
 }

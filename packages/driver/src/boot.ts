@@ -1,6 +1,6 @@
 import { logTail, simulatedModel } from "@drive/opencode"
 import * as Effect from "effect/Effect"
-import { ConfigError, type DriverError, UiTimeoutError } from "./errors.ts"
+import { ConfigError, type DriverError, OpenCodeError, UiTimeoutError } from "./errors.ts"
 import { openCodeLog } from "./home.ts"
 import { type ServerSlot, startSeconds } from "./server.ts"
 import { type Channel, showScreen } from "./ui/channel.ts"
@@ -30,13 +30,20 @@ const ready = Effect.fnUntraced(function* (
   return complaints.filter((complaint) => !complaint.endsWith("/plugins/opencode-drive"))
 })
 
+/** A TUI that crashes, as v1 does over a theme with a wrong colour, stays up to say so. */
+const crash = ({ changes, terminal }: Channel): Effect.Effect<never, OpenCodeError> =>
+  Effect.flatMap(
+    changes.until(() => /^ *opencode crashed$/im.test(terminal.screen.text()) || undefined),
+    () => new OpenCodeError({ message: `The TUI crashed as it started. ${showScreen(terminal)}` }),
+  )
+
 /** Waits until a new TUI's prompt takes input, and gives what it complained of. */
 export const awaitBoot = (
   channel: Channel,
   server: ServerSlot,
   name: string,
 ): Effect.Effect<ReadonlyArray<string>, DriverError> =>
-  Effect.timeoutOrElse(channel.guard(ready(channel, server, name)), {
+  Effect.timeoutOrElse(channel.guard(Effect.raceFirst(crash(channel), ready(channel, server, name))), {
     duration: startSeconds * 1000,
     orElse: () => {
       const log = logTail(openCodeLog(channel.backend.setup.layout.home))

@@ -81,6 +81,12 @@ onEachRelease(({ version, v1, drive, failure }) => {
     expect(error._tag).toBe("ConfigError")
   })
 
+  test("a theme with a wrong colour fails the launch, with the TUI's reason", async () => {
+    const files = { ".opencode/themes/odd.json": '{ "theme": { "primary": "mauvish" } }' }
+    const error = await failure({ project: { files }, tuiConfig: { theme: "odd" } })
+    expect(error.message).toMatch(v1 ? /crashed as it started.*mauvish/s : /Failed to load theme: odd/)
+  })
+
   test("a plugin may import its generation's own package", async () => {
     const plugin = v1
       ? 'import { tool } from "@opencode-ai/plugin"\nexport const P = async () => ({ tool: { hail: tool({ description: "Hails", args: { who: tool.schema.string() }, execute: async () => "" }) } })'

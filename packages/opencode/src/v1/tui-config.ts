@@ -98,10 +98,9 @@ export const configureTui: Generation["configureTui"] = Effect.fnUntraced(functi
     ...own.map((layer) => toV1Settings(layer, layout.config)),
     ...layers.map((layer) => toV1Settings(layer, join(layout.project, ".opencode"))),
   ].reduce(mergeJson, defaults)
-  if (isTabled(version)) {
-    yield* refuseTuiSettings(departures(all, shapeFor(version)))
-    if (typeof all.theme === "string") yield* checkTheme(layout, all.theme)
-  }
+  const tabled = isTabled(version)
+  if (tabled) yield* refuseTuiSettings(departures(all, shapeFor(version)))
+  if (typeof all.theme === "string") yield* checkTheme(layout, all.theme, { generation: 1, tabled })
   const { [state]: kept, plugin = [], ...settings } = all
   const stateFile = join(layout.home, ".local", "state", "opencode", "kv.json")
   yield* writeAtomic(stateFile, stableJson(mergeJson(yield* readConfigFile(stateFile), kept as JsonObject)))

@@ -61,10 +61,10 @@ export const configureTui = Effect.fnUntraced(function* (
     own,
     ...layers.map((layer) => toCliSettings(layer, join(layout.project, ".opencode"))),
   ].reduce(mergeJson, defaults)
-  if (isTabled(setup.version)) {
-    yield* refuseTuiSettings(departures(all, tuiShape))
-    if (isObject(all.theme) && typeof all.theme.name === "string") yield* checkTheme(layout, all.theme.name)
-  }
+  const tabled = isTabled(setup.version)
+  if (tabled) yield* refuseTuiSettings(departures(all, tuiShape))
+  if (isObject(all.theme) && typeof all.theme.name === "string")
+    yield* checkTheme(layout, all.theme.name, { generation: 2, tabled })
   yield* writeAtomic(memo, stableJson({ own, written: stableJson(all) }))
   yield* writeAtomic(cliFile(setup), stableJson(all))
 })
