@@ -1,6 +1,6 @@
 import type { Socket } from "node:net"
 import type { Program } from "@drive/opencode/program"
-import { listenPrivately, Peer, Signal, tryLock } from "@drive/process"
+import { awaitClosed, listenPrivately, Peer, Signal, tryLock } from "@drive/process"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -20,6 +20,8 @@ interface State {
   readonly unlock: Effect.Effect<void>
   /** The config that the server has loaded for each directory. That of its own folder is the global config. */
   readonly stamps: Map<string, string>
+  /** The workers whose turns were accepted, until they hang up. */
+  readonly workers: Set<Socket>
   readonly changes: Signal
   turns: number
   retired: boolean
@@ -55,6 +57,7 @@ function runTurn(state: State, turn: Turn, worker: Peer<ClientApi, KeeperApi>): 
       state.turns += change
       changes.notify()
     })
+  state.workers.add(worker.socket)
   worker.notify("accepted", null)
   return Effect.acquireUseRelease(
     count(1),
@@ -66,7 +69,10 @@ function runTurn(state: State, turn: Turn, worker: Peer<ClientApi, KeeperApi>): 
 function attend(state: State, socket: Socket): void {
   const stopping = new AbortController()
   let running: Promise<void> = Promise.resolve()
-  socket.once("close", () => stopping.abort())
+  socket.once("close", () => {
+    state.workers.delete(socket)
+    stopping.abort()
+  })
   const worker: Peer<ClientApi, KeeperApi> = new Peer<ClientApi, KeeperApi>(socket, {
     run: (turn) => (running = Effect.runPromise(runTurn(state, turn, worker), { signal: stopping.signal })),
     stop: async () => {
@@ -92,6 +98,7 @@ export const keep = Effect.fnUntraced(function* (place: string, program: Program
     ready: Deferred.makeUnsafe(),
     unlock: Scope.close(held, Exit.void),
     stamps: new Map(),
+    workers: new Set(),
     changes: new Signal(),
     turns: 0,
     retired: false,
@@ -108,4 +115,6 @@ export const keep = Effect.fnUntraced(function* (place: string, program: Program
     : state.changes.until(() => state.stamps.size || undefined)
   yield* Effect.forkScoped(Effect.andThen(failed, retire(state)))
   yield* untilUnwanted(state)
+  // The last of them has yet to hear how its turn ended.
+  yield* Effect.forEach([...state.workers], awaitClosed)
 }, Effect.scoped)
