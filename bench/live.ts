@@ -54,8 +54,11 @@ async function sends(withPeer: boolean): Promise<void> {
 
 async function supervisor(): Promise<void> {
   const [{ pid }] = JSON.parse(await drive("list", "--json")) as [{ pid: number }]
-  const resident = Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)], { encoding: "utf8" })) / 1024
-  show("supervisor, resident after all of the above", resident, "MB", { atMost: 120 })
+  const resident = (): number =>
+    Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)], { encoding: "utf8" })) / 1024
+  show("supervisor, resident after all of the above", resident(), "MB", { atMost: 120 })
+  await send("--command.ui.type", '{"text":"日本語 中文 한국어 Привет 😀🚀"}', "--command.ui.screenshot")
+  show("the same after a screenshot with CJK and emoji", resident(), "MB", { atMost: 120 })
   if (process.platform !== "linux") return
   const cpuMs = (): number => Number(readFileSync(`/proc/${pid}/schedstat`, "utf8").split(" ")[0]) / 1e6
   // Time for the garbage collector to finish with the work before.

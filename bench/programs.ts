@@ -32,7 +32,7 @@ export default OpenCodeDriver.use({ project }, ({ ui, llm }) =>
 
 for (const version of releases) {
   const env = { ...process.env, OPENCODE_DRIVE_OPENCODE: version }
-  const { turn, run, check } = await sideBySide(7, {
+  const { turn, run, check } = await sideBySide(11, {
     turn: async () => (await bare(version)).turn,
     run: () => timed(() => node([driveBin, "run", program], env)),
     check: () => timed(() => node([driveBin, "check", program], env)),

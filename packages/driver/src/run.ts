@@ -1,4 +1,5 @@
 import { messageOf } from "@drive/process"
+import { warmUp } from "@drive/render"
 import * as Cause from "effect/Cause"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
@@ -35,6 +36,8 @@ function makeRun(instance: Instance, options: InstanceOptions<unknown, unknown>,
     settle: settleOnce,
     launch: Effect.fnUntraced(function* (tui) {
       const primary = yield* instance.launch(tui)
+      // While the program waits for OpenCode to take its first input.
+      yield* Effect.forkDetach(Effect.delay(warmUp, 1))
       const terminal = instance.tuis.open.get(primaryTui)?.channel.terminal
       if (options.opencode?.visible && terminal)
         viewer = yield* Effect.forkDetach(showHere(terminal, tui?.viewport === undefined))

@@ -1,5 +1,5 @@
 import { createRequire } from "node:module"
-import type { Frame } from "@drive/frame"
+import { defaultViewport, type Frame } from "@drive/frame"
 import * as Effect from "effect/Effect"
 import type Sharp from "sharp"
 import { type RenderError, toRenderError } from "./errors.ts"
@@ -35,3 +35,6 @@ async function encode(frame: Frame, scale: number): Promise<Uint8Array> {
 /** A frame as a PNG. The same frame gives the same bytes. */
 export const renderPng = (frame: Frame, { scale = 1 }: StillOptions = {}): Effect.Effect<Uint8Array, RenderError> =>
   Effect.tryPromise({ try: () => encode(frame, scale), catch: toRenderError })
+
+/** Loads the encoder, so that the first `renderPng` is quick. That call reports any failure. */
+export const warmUp: Effect.Effect<void> = Effect.ignore(renderPng({ ...defaultViewport, cursor: [0, 0], lines: [] }))
