@@ -21,11 +21,12 @@ show(`reproduce ${address}`, reproduce)
 showRatio("bare turns", reproduce / turn, { atMost: 2.5 })
 
 // One capture is too long to repeat, so the turns that it is held against are taken on both sides of it.
-const states = (await drive("states", ...scenarios)).trim().split("\n").length
 const themes = ["opencode", "dracula", "nord"].flatMap((theme) => ["--theme", theme])
 const out = join(scratch, "captures")
 const capture = await timed(() => drive("capture", ...scenarios, ...themes, "--out", out))
 const turnAfter = median([await bareTurn(), await bareTurn(), await bareTurn()])
+const real = await Effect.runPromise(readSet(join(out, `${pinnedVersion}--opencode`)))
+const states = real.flows.flatMap((flow) => flow.states).length
 show(`capture of a catalog of ${states} states, in three themes`, capture / 1000, "s")
 showRatio("bare turns", capture / ((turn + turnAfter) / 2), { atMost: 50 })
 
@@ -39,7 +40,6 @@ function diffEach(label: string, count: number, before: string, after: string): 
   return ms / count
 }
 
-const real = await Effect.runPromise(readSet(join(out, `${pinnedVersion}--opencode`)))
 const home = { ...real, flows: real.flows.slice(0, 1) }
 const few = home.flows[0]?.states.length ?? 0
 const huge = (frame: Frame): Frame => tiled(frame, hugeViewport)

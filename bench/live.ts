@@ -13,7 +13,7 @@ const name = ["--name", "bench"]
 const send = (...args: Array<string>): Promise<number> => timed(() => drive("send", ...name, ...args))
 
 async function startAndStop(version: string): Promise<void> {
-  const { boot, start, stop } = await sideBySide(7, {
+  const { boot, start, stop } = await sideBySide(11, {
     boot: async () => (await bare(version)).boot,
     start: () => timed(() => drive("start", ...name, "--opencode", version)),
     stop: () => timed(() => drive("stop", ...name)),

@@ -1,3 +1,4 @@
+import { join } from "node:path"
 import { isName } from "@drive/driver/home"
 import { send } from "./send.ts"
 
@@ -5,4 +6,12 @@ import { send } from "./send.ts"
 const [verb, flag, name = "", ...rest] = process.argv.slice(2)
 const wantsHelp = rest.includes("--help") || rest.includes("-h")
 if (verb === "send" && flag === "--name" && isName(name) && !wantsHelp) void send(name, rest)
-else void import("./main.ts")
+else void main()
+
+async function main(): Promise<void> {
+  if (verb === "start" && !process.argv.some((arg) => /^(--script|--help|-h)\b/.test(arg))) {
+    const { forkAhead } = await import("./supervisor/fork.ts")
+    forkAhead(join(__dirname, "cli/supervisor.js"))
+  }
+  await import("./main.ts")
+}

@@ -1,11 +1,10 @@
-import { type ChildProcess, spawn, type SpawnOptions, type StdioOptions } from "node:child_process"
-import { closeSync, openSync } from "node:fs"
+import { type ChildProcess, spawn, type StdioOptions } from "node:child_process"
 import type { Readable } from "node:stream"
 import { text } from "node:stream/consumers"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { codeOf, type FileSystemError, messageOf, ProcessError } from "./errors.ts"
-import { tryFile } from "./files.ts"
+import { type DetachedOptions, startDetached } from "./detached.ts"
+import { codeOf, messageOf, ProcessError } from "./errors.ts"
 import { adoptGroup, describeExit, type ExitStatus, type Group, scopedGroup } from "./group.ts"
 
 /** A program and its arguments. No shell reads them. */
@@ -26,16 +25,16 @@ export interface Owned extends Group {
 
 const cannotStart = (program: string, cause: unknown): ProcessError =>
   new ProcessError({
-    message: `Could not start ${program}: ${codeOf(cause) === "ENOENT" ? "no such program" : messageOf(cause)}`,
+    message: `Could not start ${program}: ${codeOf(cause) === "ENOENT" && messageOf(cause).startsWith("spawn") ? "no such program" : messageOf(cause)}`,
     cause,
   })
 
 const startLeader = (
-  [program, ...args]: Command,
-  options: SpawnOptions,
+  [program]: Command,
+  start: () => ChildProcess,
 ): Effect.Effect<{ readonly pid: number; readonly child: ChildProcess }, ProcessError> =>
   Effect.try({
-    try: () => spawn(program, args, { ...options, detached: true }),
+    try: start,
     catch: (cause) => cannotStart(program, cause),
   }).pipe(
     Effect.flatMap((child) => {
@@ -54,27 +53,21 @@ export const spawnOwned = (
   options: ChildOptions & { readonly graceMs?: number } = {},
 ): Effect.Effect<Owned, ProcessError, Scope.Scope> =>
   scopedGroup(
-    Effect.map(startLeader(command, options), ({ pid, child }) => ({
-      pid,
-      child,
-      ...adoptGroup(pid, (ended) => child.once("exit", (code, signal) => ended({ code, signal })), options.graceMs),
-    })),
+    Effect.map(
+      startLeader(command, () => spawn(command[0], command.slice(1), { ...options, detached: true })),
+      ({ pid, child }) => ({
+        pid,
+        child,
+        ...adoptGroup(pid, (ended) => child.once("exit", (code, signal) => ended({ code, signal })), options.graceMs),
+      }),
+    ),
   )
 
-/** Starts a child that outlives this process, with its output appended to `log`. With `ipc` it can report back. */
-export const spawnDetached = (
-  command: Command,
-  options: Omit<ChildOptions, "stdio"> & { readonly log: string; readonly ipc?: boolean },
-): Effect.Effect<ChildProcess, ProcessError | FileSystemError> =>
-  Effect.acquireUseRelease(
-    tryFile("open", options.log, () => openSync(options.log, "a", 0o600)),
-    (log) => startLeader(command, { ...options, stdio: ["ignore", log, log, options.ipc === true ? "ipc" : "ignore"] }),
-    (log) => Effect.sync(() => closeSync(log)),
-  ).pipe(
-    Effect.map(({ child }) => {
-      child.unref()
-      return child
-    }),
+/** Starts a child that outlives this process, with its output appended to `log`. */
+export const spawnDetached = (command: Command, options: DetachedOptions): Effect.Effect<ChildProcess, ProcessError> =>
+  Effect.map(
+    startLeader(command, () => startDetached(command, options)),
+    ({ child }) => child,
   )
 
 /** What a finished program printed, and how it ended. */

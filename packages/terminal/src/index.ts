@@ -1,4 +1,4 @@
-export * from "./emulator.ts"
+export type * from "./emulator.ts"
 export * from "./input.ts"
 export * from "./terminal.ts"
 export * from "./timeline-writer.ts"

@@ -3,8 +3,8 @@ import { type Command, describeExit, type ExitStatus, type ProcessError, Signal 
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { Emulator } from "./emulator.ts"
-import { type PtyOptions, spawnPty } from "./pty.ts"
+import type { Emulator } from "./emulator.ts"
+import type { PtyOptions } from "./pty.ts"
 import type { TimelineWriter } from "./timeline-writer.ts"
 
 /** The members of an error that carries a screen. */
@@ -58,6 +58,10 @@ export const openTerminal = Effect.fnUntraced(function* (
   command: Command,
   options: TerminalOptions,
 ): Effect.fn.Return<Terminal, ProcessError, Scope.Scope> {
+  // Loaded only now, so that a server which was started just before boots meanwhile.
+  const [{ Emulator }, { spawnPty }] = yield* Effect.promise(() =>
+    Promise.all([import("./emulator.ts"), import("./pty.ts")]),
+  )
   const changes = new Signal()
   const screen = new Emulator(options.viewport, (reply) => pty.write(reply))
   const pty = yield* spawnPty(command, options, (data) => {

@@ -3,7 +3,8 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import fc from "fast-check"
 import { expect, test } from "vitest"
-import { Emulator, encodeKey, encodeMouse, encodeTyping, openTerminal } from "../src/index.ts"
+import { Emulator } from "../src/emulator.ts"
+import { encodeKey, encodeMouse, encodeTyping, openTerminal } from "../src/index.ts"
 
 const viewport = { cols: 40, rows: 6 }
 

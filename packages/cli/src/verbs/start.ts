@@ -1,17 +1,9 @@
 import { existsSync } from "node:fs"
-import { join, resolve } from "node:path"
+import { resolve } from "node:path"
 import { defaultViewport } from "@drive/frame"
 import { findProgram, parseProgramChoice, type ProgramChoice } from "@drive/opencode/program"
 import { logTail } from "@drive/opencode/server"
-import {
-  describeExit,
-  type Handlers,
-  makePrivateFolder,
-  Peer,
-  spawnDetached,
-  tryConnect,
-  uniqueId,
-} from "@drive/process"
+import { describeExit, type Handlers, Peer, tryConnect, tryFile } from "@drive/process"
 import { checkViewport } from "@drive/terminal/input"
 import { ownViewport } from "@drive/terminal/viewer"
 import * as Console from "effect/Console"
@@ -23,6 +15,7 @@ import { type CommandError, commandError, usageError } from "../errors.ts"
 import { crashLogsFolder } from "../paths.ts"
 import { type ClientApi, plainClient, type StartRequest, type SupervisorApi } from "../protocol.ts"
 import { runMain } from "../run-main.ts"
+import { takeSupervisor } from "../supervisor/fork.ts"
 import { reportClosed } from "./stop.ts"
 import { examples, existingFile, numberArgument, type Verbs } from "./verb.ts"
 import { requireTerminal, view, viewerClient } from "./view.ts"
@@ -93,34 +86,18 @@ const requestOf = Effect.fnUntraced(function* (options: StartOptions): Effect.fn
   return { name, program, viewport, theme, record, visible, script, flow, watch, recordScript, owned }
 })
 
-const ownVariable = /^(PATH|HOME|TMPDIR|NODE_OPTIONS|XDG_(STATE|CACHE)_HOME|OPENCODE_DRIVE_\w+)$/
-
-/** A supervisor lives long, so it keeps no secret of its caller's unless it is to run the caller's own code. */
-const supervisorEnv = ({ script }: StartRequest): NodeJS.ProcessEnv =>
-  script === undefined
-    ? Object.fromEntries(Object.entries(process.env).filter(([name]) => ownVariable.test(name)))
-    : process.env
-
-/** Each frame is garbage at once. With V8's default, room for that alone would grow to 48 MB. */
-const smallHeap = "--max-semi-space-size=2"
-
 const spawnSupervisor = Effect.fnUntraced(function* (
   request: StartRequest,
   handlers: Handlers<ClientApi>,
 ): Effect.fn.Return<Connection, Error, Scope.Scope> {
-  const log = join(yield* makePrivateFolder(crashLogsFolder()), `${uniqueId()}.log`)
-  const child = yield* spawnDetached([process.execPath, smallHeap, distFile("cli/supervisor.js"), log], {
-    log,
-    env: supervisorEnv(request),
-    ipc: true,
-  })
+  const { child, log, opened } = yield* tryFile("start a supervisor in", crashLogsFolder(), () =>
+    takeSupervisor(distFile("cli/supervisor.js"), request.script !== undefined),
+  )
   yield* Effect.addFinalizer(() => Effect.sync(() => child.connected && child.disconnect()))
-  const path = yield* Effect.callback<string, CommandError>((resume) => {
-    child.once("message", (socket: string) => resume(Effect.succeed(socket)))
-    child.once("exit", (code, signal) =>
-      resume(commandError(`The supervisor ended with ${describeExit({ code, signal })}.${logTail(log)}`)),
-    )
-  })
+  const path = yield* Effect.promise(() => opened)
+  if (path instanceof Error) return yield* commandError(`Could not start the supervisor: ${path.message}`)
+  if (typeof path !== "string")
+    return yield* commandError(`The supervisor ended with ${describeExit(path)}.${logTail(log)}`)
   const socket = yield* tryConnect(path)
   if (socket === undefined) return yield* commandError(`The supervisor ended at once.${logTail(log)}`)
   return new Peer<SupervisorApi, ClientApi>(socket, handlers)
