@@ -36,5 +36,7 @@ async function encode(frame: Frame, scale: number): Promise<Uint8Array> {
 export const renderPng = (frame: Frame, { scale = 1 }: StillOptions = {}): Effect.Effect<Uint8Array, RenderError> =>
   Effect.tryPromise({ try: () => encode(frame, scale), catch: toRenderError })
 
-/** Loads the encoder, so that the first `renderPng` is quick. That call reports any failure. */
-export const warmUp: Effect.Effect<void> = Effect.ignore(renderPng({ ...defaultViewport, cursor: [0, 0], lines: [] }))
+/** Loads the encoder, once, so that the first `renderPng` is quick. That call reports any failure. */
+export const warmUp: Effect.Effect<void> = Effect.runSync(
+  Effect.cached(Effect.ignore(renderPng({ ...defaultViewport, cursor: [0, 0], lines: [] }))),
+)
