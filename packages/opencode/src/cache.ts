@@ -5,7 +5,7 @@ import { type FileSystemError, lock, makePrivateFolder, output, removeInside, tr
 import * as Effect from "effect/Effect"
 import { OpenCodeError } from "./errors.ts"
 
-/** Where fetched releases are kept, for every instance of this user's. */
+/** Where fetched releases and packages are kept, for every instance of this user's. */
 export const cacheFolder = (): string => join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "opencode-drive")
 
 /** Tells the user of slow work while it runs. */

@@ -31,6 +31,7 @@ export const fetchRelease = Effect.fnUntraced(function* (
 ): Effect.fn.Return<string, OpenCodeError | FileSystemError> {
   const folder = join(cacheFolder(), "releases", version)
   const proof = "bin/opencode"
+  // Choosing the package reads the CPU's features, which every start would otherwise pay for.
   if (existsSync(join(folder, proof))) return join(folder, proof)
   const name = platformPackage(version)
   yield* fetchOnce({ label: `OpenCode ${version}`, spec: `${name}@${version}`, keep: name, folder, proof }, progress)

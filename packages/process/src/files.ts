@@ -81,9 +81,9 @@ export const removeInside = (root: string, path: string): Effect.Effect<void, Fi
     }
   })
 
-/** A private folder in the temporary directory, or in `parent`, for as long as the scope lasts. */
-export const temporaryFolder = (parent: string = tmpdir()): Effect.Effect<string, FileSystemError, Scope.Scope> =>
+/** A private folder in the temporary directory, for as long as the scope lasts. */
+export const temporaryFolder = (): Effect.Effect<string, FileSystemError, Scope.Scope> =>
   Effect.acquireRelease(
-    tryFile("create a folder in", parent, () => fs.mkdtempSync(join(parent, "opencode-drive-"))),
-    (folder) => Effect.ignore(removeInside(parent, folder)),
+    tryFile("create a folder in", tmpdir(), () => fs.mkdtempSync(join(tmpdir(), "opencode-drive-"))),
+    (folder) => Effect.ignore(removeInside(dirname(folder), folder)),
   )
