@@ -14,6 +14,7 @@ const order = [
   "opencode",
   "driver",
   "capture",
+  "explore",
   "cli",
   "testing",
   "agent",

@@ -1,0 +1,1 @@
+export { ExploreError } from "./errors.ts"

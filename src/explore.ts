@@ -1,0 +1,1 @@
+export { ExploreError } from "@drive/explore"
