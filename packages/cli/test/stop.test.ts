@@ -9,9 +9,13 @@ import { bin, cli, flags, listed, ok, send, start, waitFor } from "../../../test
 import { scratch } from "../../../test/support/files.ts"
 import { allEnd, eventually, family } from "../../../test/support/processes.ts"
 
+/** A command that leaves its group and its session, and loses its parent. */
+const detach = `const child = child_process.spawn("sleep", ["600"], { detached: true, stdio: "ignore" }); child.unref(); child.pid + ""`
+const stray = `node -p '${detach}' > stray`
+
 /** Has the model start a command that never ends and one that it leaves behind, and gives every process. */
 async function busy({ name, pid, artifacts }) {
-  const calls = ["nohup sleep 600 >/dev/null 2>&1 & echo $! > stray", "echo started-$((1 + 1)); sleep 600"]
+  const calls = [stray, "echo started-$((1 + 1)); sleep 600"]
   const queued = calls.map((command) => [
     "llm.queue",
     { outputs: [{ type: "toolCall", name: "shell", input: { command } }] },

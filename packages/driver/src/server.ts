@@ -5,15 +5,15 @@ import {
   type GenerationNumber,
   type Loaded,
   logTail,
+  markStrays,
   missingModel,
   type Observer,
   startServer,
   username,
 } from "@drive/opencode"
-import { holdStrayGroup, removeInside, Signal } from "@drive/process"
+import { removeInside, Signal } from "@drive/process"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import * as FiberSet from "effect/FiberSet"
 import * as Scope from "effect/Scope"
 import type { Instance } from "./instance.ts"
 import { type DriverError, LifecycleError, OpenCodeError } from "./errors.ts"
@@ -117,16 +117,13 @@ export class ServerRunner {
     const log = join(setup.layout.logs, "server.log")
     return Effect.gen({ self: this }, function* () {
       yield* removeInside(setup.layout.logs, log)
-      // The server ends its shell commands when it can. These are held for when it cannot.
-      const hold = yield* FiberSet.makeRuntime()
       const server = yield* startServer([...program.command, ...generation.serverArgs], {
         cwd: setup.layout.project,
-        env: env.server,
+        env: { ...env.server, ...(yield* markStrays) },
         log,
       })
       const observer: Observer = {
         activity: instance.activity,
-        onShell: (pid) => void hold(holdStrayGroup(pid)),
         hasPlugin: () => instance.plugins.inServer().length > 0,
         onPluginLost: () => (hasTools(instance) ? instance.fail(noPlugin(log)) : undefined),
       }

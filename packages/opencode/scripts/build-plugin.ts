@@ -16,8 +16,9 @@ await build({
   external: ["solid-js"],
 })
 await build({
-  entryPoints: ["src/plugin/stand-in-shell.ts"],
-  outfile: "assets/plugin/stand-in-shell.cjs",
+  entryPoints: ["src/plugin/stand-in-shell.ts", "src/plugin/end-strays.ts"],
+  outdir: "assets/plugin",
+  outExtension: { ".js": ".cjs" },
   bundle: true,
   platform: "node",
 })

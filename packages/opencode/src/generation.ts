@@ -44,8 +44,6 @@ export interface Loaded {
 /** Who hears of a running server's doings. */
 export interface Observer {
   readonly activity: Activity
-  /** A shell command has started, as the leader of this process group. */
-  onShell(pid: number): void
   /** The plugins were loaded again, and Drive's is no longer among them. */
   onPluginLost(): void
   /** Whether Drive's plugin has connected from this server. */

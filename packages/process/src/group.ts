@@ -67,18 +67,3 @@ export function adoptGroup(
 /** Acquires something that holds a group, and ends the group with the scope. */
 export const scopedGroup = <A extends Group, E>(acquire: Effect.Effect<A, E>): Effect.Effect<A, E, Scope.Scope> =>
   Effect.acquireRelease(acquire, (group) => group.end)
-
-/** Only a parent hears of a process's end. Looking this often lets go of a group's number long before its reuse. */
-const strayCheckMs = 250
-
-/** Holds a group that a child of ours started, until it is empty. Interruption, or the end of this process, ends it. */
-export const holdStrayGroup = (pid: number): Effect.Effect<void> =>
-  Effect.acquireUseRelease(
-    Effect.sync(() => afterOwnerEnds(endGroupScript, String(pid))),
-    () => Effect.repeat(Effect.sleep(strayCheckMs), { while: () => signalGroup(pid, 0) }),
-    (dismiss) =>
-      Effect.sync(() => {
-        signalGroup(pid, "SIGKILL")
-        dismiss()
-      }),
-  )

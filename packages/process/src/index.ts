@@ -15,19 +15,11 @@ export {
   workingTreeOf,
   writeAtomic,
 } from "./files.ts"
-export {
-  adoptGroup,
-  describeExit,
-  type ExitStatus,
-  type Group,
-  holdStrayGroup,
-  scopedGroup,
-  signalGroup,
-} from "./group.ts"
+export { adoptGroup, describeExit, type ExitStatus, type Group, scopedGroup, signalGroup } from "./group.ts"
 export { meansNobody, readHolder } from "./holder.ts"
 export { onEventData, onLines } from "./lines.ts"
 export { awaitRelease, liveHolder, lock, lockIfFree, tryLock } from "./lock.ts"
-export { endMarked, type IsMarked } from "./marked.ts"
+export { endMarked, hasMark } from "./marked.ts"
 export { maxMessageBytes, sendMessage } from "./messages.ts"
 export { handOverToNode } from "./node.ts"
 export { type Api, ConnectionClosed, type Handlers, Peer } from "./rpc.ts"

@@ -13,6 +13,12 @@ interface Running {
 /** Tells from a process's `NAME=value` entries whether it is one to end. */
 export type IsMarked = (environment: ReadonlyArray<string>) => boolean
 
+/** Whether the variable `name` is set to 1. */
+export const hasMark =
+  (name: string): IsMarked =>
+  (environment) =>
+    environment.includes(`${name}=1`)
+
 function readProc(pid: string, file: string): string {
   try {
     return readFileSync(`/proc/${pid}/${file}`, "utf8")

@@ -1,10 +1,10 @@
 // Stands between us and OpenCode, which runs each shell command in a group of its own and may leave it running when it
 // ends. The signal to end comes here first, even when our own process is killed.
-import { endMarked, type IsMarked, messageOf, signalGroup, spawnOwned } from "@drive/process"
+import { endMarked, hasMark, messageOf, signalGroup, spawnOwned } from "@drive/process"
 import * as Effect from "effect/Effect"
 
 const [mark = "", input, program = "", ...args] = process.argv.slice(2)
-const isMarked: IsMarked = (environment) => environment.includes(`${mark}=1`)
+const isMarked = hasMark(mark)
 const terminated = new Promise<undefined>((resolve) => process.on("SIGTERM", () => resolve(undefined)))
 const told = Effect.promise(() => terminated)
 

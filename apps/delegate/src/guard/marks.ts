@@ -1,4 +1,4 @@
-import { endMarked } from "@drive/process"
+import { endMarked, hasMark } from "@drive/process"
 import type * as Effect from "effect/Effect"
 import type { Job } from "../job.ts"
 
@@ -11,7 +11,7 @@ export const markOf = (owner: string): string => prefix + owner.replace("-", "_"
 export const endCommands = ({ id, sessions = [] }: Pick<Job, "id" | "sessions">): Effect.Effect<void> =>
   endMarked(
     (environment) =>
-      environment.includes(`${markOf(id)}=1`) ||
+      hasMark(markOf(id))(environment) ||
       // The user may have the same session open in an OpenCode of their own, whose commands have no mark.
       (environment.some((entry) => entry.startsWith(prefix)) &&
         sessions.some((session) => environment.includes(`OPENCODE_SESSION_ID=${session}`))),

@@ -9,7 +9,6 @@ import { checkMcpServers, type McpServer } from "../mcp-servers.ts"
 import { simulatedModel } from "../simulated-model.ts"
 import { toV1Config } from "./config.ts"
 import { eventOf, eventsPath, observe } from "./events.ts"
-import { watchShells } from "./shell.ts"
 
 const shorten = ({ home }: Layout, text: string): string => text.replaceAll("file://", "").replaceAll(`${home}/`, "")
 
@@ -41,7 +40,6 @@ function asConfigError(layout: Layout, error: OpenCodeError): OpenCodeError | Co
 export const load: Generation["load"] = Effect.fnUntraced(function* (setup, { endpoint, log }, observer) {
   const { layout } = setup
   const unloaded: Array<string> = []
-  yield* watchShells(layout, (pid) => observer.onShell(pid))
   yield* followEvents(endpoint, eventsPath, (message) => {
     const event = eventOf(message)
     observe(event, observer.activity)

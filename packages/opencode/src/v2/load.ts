@@ -1,12 +1,11 @@
 import { relative } from "node:path"
 import { readText, Signal } from "@drive/process"
-import type { OpenCodeEvent, PluginInfo, ShellInfo } from "@opencode/client"
+import type { OpenCodeEvent, PluginInfo } from "@opencode/client"
 import * as Effect from "effect/Effect"
-import * as FiberSet from "effect/FiberSet"
 import { type Endpoint, followEvents, getJson } from "../api.ts"
 import type { Layout } from "../environment.ts"
 import { ConfigError, OpenCodeError } from "../errors.ts"
-import type { Generation, Observer } from "../generation.ts"
+import type { Generation } from "../generation.ts"
 import { reportDropped } from "../ignored-settings.ts"
 import { checkMcpServers, type McpServer } from "../mcp-servers.ts"
 import { logTail } from "../server.ts"
@@ -36,19 +35,6 @@ function failedPlugins(layout: Layout, plugins: ReadonlyArray<PluginInfo>): Read
   })
 }
 
-/** The event of a new shell command leaves out its pid. */
-function reportShell(
-  endpoint: Endpoint,
-  { data, location }: OpenCodeEvent & { type: "shell.created" },
-  observer: Observer,
-): Effect.Effect<void> {
-  const query = new URLSearchParams(location && { "location[directory]": location.directory })
-  return getJson<{ readonly data: ShellInfo }>(endpoint, `/api/shell/${data.info.id}?${query.toString()}`).pipe(
-    Effect.map(({ data: { pid } }) => (pid === undefined ? undefined : observer.onShell(pid))),
-    Effect.ignore,
-  )
-}
-
 const mcpLookAgainMs = 50
 
 /** The server takes up an MCP server's tools 100 ms after it has connected, and tells nobody. */
@@ -65,12 +51,10 @@ const mcpServers = (endpoint: Endpoint): Effect.Effect<ReadonlyArray<McpServer>,
 export const load: Generation["load"] = Effect.fnUntraced(function* (setup, { endpoint, log }, observer) {
   const { layout } = setup
   const changes = new Signal()
-  const fork = yield* FiberSet.makeRuntime()
   let updates = 0
   yield* followEvents(endpoint, eventsPath, (received) => {
     const event = received as OpenCodeEvent
     observe(event, observer.activity)
-    if (event.type === "shell.created") fork(reportShell(endpoint, event, observer))
     if (event.type !== "plugin.updated") return
     updates++
     changes.notify()
