@@ -31,25 +31,29 @@ const verbs: ReadonlyArray<Verbs> = [
   completionVerbs,
 ]
 
-const program = new Command("opencode-drive")
-  .description(manifest.description)
-  .version(manifest.version)
-  .enablePositionalOptions()
-  .showHelpAfterError("Add --help to see the usage.")
-  .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : exitCode.usage))
-  .addHelpText(
-    "after",
-    `${examples(
-      "opencode-drive review",
-      "opencode-drive start --name demo",
-      `opencode-drive send --name demo --command.ui.submit '{"text":"Hello"}' --command.ui.settle --command.ui.text`,
-      "opencode-drive stop --name demo",
-      "opencode-drive run ./drive.ts",
-    )}\n\nExit status: 1 for a failure, 2 for wrong usage, 3 for no such instance.`,
-  )
-
-/** Runs the command that this process was given. `takeForked` gives a supervisor that is loading already. */
-export async function main(takeForked?: () => Forked): Promise<void> {
+/** Every command with its flags and its help. `takeForked` gives a supervisor that is loading already. */
+export function createProgram(takeForked?: () => Forked): Command {
+  const program = new Command("opencode-drive")
+    .description(manifest.description)
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .showHelpAfterError("Add --help to see the usage.")
+    .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : exitCode.usage))
+    .addHelpText(
+      "after",
+      `${examples(
+        "opencode-drive review",
+        "opencode-drive start --name demo",
+        `opencode-drive send --name demo --command.ui.submit '{"text":"Hello"}' --command.ui.settle --command.ui.text`,
+        "opencode-drive stop --name demo",
+        "opencode-drive run ./drive.ts",
+      )}\n\nExit status: 1 for a failure, 2 for wrong usage, 3 for no such instance.`,
+    )
   for (const add of [reviewVerbs, startVerbs(takeForked), ...verbs]) add(program)
-  await program.parseAsync()
+  return program
+}
+
+/** Runs the command that this process was given. */
+export async function main(takeForked?: () => Forked): Promise<void> {
+  await createProgram(takeForked).parseAsync()
 }

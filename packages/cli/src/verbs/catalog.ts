@@ -21,17 +21,25 @@ const sets = Effect.promise(() => import("../catalog/sets.ts"))
 const flowVerbs: Verbs = (program) => {
   program
     .command("capture")
-    .description("run flows, and keep each of their states as a frame and a picture: a set for each OpenCode and theme")
+    .description("run flows and save their screens, as one set for each OpenCode and theme")
     .addOption(scenarios())
     .addOption(add())
-    .option("--opencode <checkout|program|version>", "repeatable (default: the pinned release)", collect)
-    .option("--revision <name>", "a revision of the checkout, or A...B; repeatable (default: origin/v2)", collect)
-    .option("--theme <name|file>", "repeatable (default: opencode)", collect)
+    .option(
+      "--opencode <checkout|program|version>",
+      "the OpenCode to capture; repeatable (default: the pinned release)",
+      collect,
+    )
+    .option(
+      "--revision <name>",
+      "a revision of the checkout, or A...B for both B and the commit where it left A; repeatable (default: origin/v2)",
+      collect,
+    )
+    .option("--theme <name|file>", "the theme to capture in; repeatable (default: opencode)", collect)
     .addOption(terminalColors())
     .option("--flow <id>", "run only this flow, and keep the set's others; repeatable", collect)
     .addOption(jobs())
     .option("--shard <i/n>", "run one share of the flows, for merge to join", shardArgument)
-    .option("--video", "also record an MP4 of each flow")
+    .option("--video", "also record an MP4 of each flow, which pauses at each state")
     .addOption(out())
     .addOption(fresh())
     .addOption(timeout())
@@ -45,15 +53,18 @@ const flowVerbs: Verbs = (program) => {
     .action((flags) => withFlows(flags, (commands) => commands.capture(flags)))
   program
     .command("reproduce")
-    .description("run a flow as far as one state, and write the frame that capture would")
-    .argument("<address>", "flow/state")
+    .description("run a flow as far as one state, and save that screen or leave OpenCode running there")
+    .argument("<address>", "the state, as flow/state")
     .addOption(scenarios())
     .addOption(add())
-    .option("-o, --output <file>", "a frame file; or a picture for .png, or text for .txt")
-    .option("--keep <name>", "leave it running under this name, for send")
-    .option("--opencode <checkout|program|version>", "a checkout runs as it is, unless --revision is given")
-    .option("--revision <name>", "a revision of the checkout")
-    .option("--theme <name|file>", "(default: opencode)")
+    .option("-o, --output <file>", "where to save the screen: a picture for .png, text for .txt, or else a frame file")
+    .option("--keep <name>", "leave OpenCode running as an instance of this name, for send and stop")
+    .option(
+      "--opencode <checkout|program|version>",
+      "the OpenCode to run; a checkout runs with its uncommitted work (default: the pinned release)",
+    )
+    .option("--revision <name>", "run this revision of the checkout instead")
+    .option("--theme <name|file>", "the theme to run in (default: opencode)")
     .addOption(terminalColors())
     .addOption(fresh())
     .addOption(timeout())
@@ -65,7 +76,7 @@ const flowVerbs: Verbs = (program) => {
     )
   program
     .command("states")
-    .description("print the address of each state")
+    .description("list every state that the flows reach, as flow/state")
     .addOption(scenarios())
     .addOption(add())
     .action((flags) => withFlows(flags, (commands) => commands.states(flags)))
@@ -74,13 +85,13 @@ const flowVerbs: Verbs = (program) => {
 const setVerbs: Verbs = (program) => {
   program
     .command("diff")
-    .description("compare two sets: what changed and why, with a report that opens in a browser")
+    .description("compare two captured sets, and write a report of what changed and why")
     .argument(
       "[sets...]",
       "A B or A...B, each an id, a version, a revision or a folder (default: the last two captured)",
     )
     .addOption(out())
-    .option("--report <dir>", "where to write (default: in diffs below --out)")
+    .option("--report <dir>", "where to write the report (default: in diffs below --out)")
     .addOption(verdicts())
     .option("--json", "print the result as JSON")
     .addHelpText(
@@ -92,7 +103,7 @@ const setVerbs: Verbs = (program) => {
     )
   program
     .command("merge")
-    .description("join the sets that shards captured")
+    .description("join the sets that capture --shard made on several machines")
     .argument("<folders...>", "the --out folder of each shard")
     .addOption(out())
     .action((folders, flags) =>

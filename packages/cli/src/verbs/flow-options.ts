@@ -14,13 +14,16 @@ function countArgument(text: string): number {
 }
 
 export const scenarios = (): Option<"--scenarios <file>"> =>
-  new Option("--scenarios <file>", "a module whose default export is a list of flows (default: OpenCode's flows)")
+  new Option("--scenarios <file>", "run the flows that this module exports, in place of the built-in ones")
 
 export const add = (): Option<"--add <file>", undefined, undefined, ReadonlyArray<string>> =>
-  new Option("--add <file>", "a module with more flows; repeatable").argParser(collect)
+  new Option("--add <file>", "also run the flows that this module exports; repeatable").argParser(collect)
 
 export const jobs = (): Option<"--jobs <number>", undefined, undefined, number> =>
-  new Option("--jobs <number>", "how many flows run at once (default: two a core, up to 8)").argParser(countArgument)
+  new Option(
+    "--jobs <number>",
+    "how many flows run at once, at about 500 MB each (default: two a core, up to 8)",
+  ).argParser(countArgument)
 
 export const timeout = (): Option<"--timeout <ms>", undefined, undefined, number> =>
   new Option("--timeout <ms>", "the longest that a flow waits for any one thing (default: 30000)").argParser(
@@ -28,7 +31,7 @@ export const timeout = (): Option<"--timeout <ms>", undefined, undefined, number
   )
 
 export const verdicts = (): Option<"--verdicts <file>"> =>
-  new Option("--verdicts <file>", "a review saved from the site or a report; the changes that it accepts pass")
+  new Option("--verdicts <file>", "a file saved with Share in a report; the changes that it accepts no longer fail")
 
 /** Flows are users' TypeScript, so the commands that load them run in the bundle with the whole of Effect. */
 export function withFlows(flags: ScenarioFlags, run: (commands: typeof Host.commands) => void): void {

@@ -71,23 +71,23 @@ const aimed = (name: string | undefined, act: (name: string) => Effect.Effect<un
 export const instanceVerbs: Verbs = (program) => {
   program
     .command("stop")
-    .description("end an instance, print its recordings' paths, and remove its artifacts; media stay")
+    .description("stop an instance and delete its artifact folder; screenshots and videos are kept")
     .addOption(nameOption())
     .action(({ name }) => aimed(name, (found) => Effect.flatMap(stopInstance(found), reportClosed)))
   program
     .command("restart")
-    .description("launch an instance's OpenCode afresh, and run its script as it is now")
+    .description("restart an instance's OpenCode, and run its script again")
     .addOption(nameOption())
     .option("--detach", "do not wait for the script to end")
-    .option("--tui-only", "only its TUIs: the server, the sessions and the script go on")
+    .option("--tui-only", "restart only the TUI; the server, the open session and the script continue")
     .action(({ name, ...options }) => aimed(name, (found) => restart(found, options)))
   program
     .command("attach")
     .description("watch an instance in this terminal; Ctrl+] leaves it running")
     .addOption(nameOption())
-    .option("--interactive", "pass keys and mouse to it")
+    .option("--interactive", "pass your keys, pastes and mouse to it")
     .option("--fit", "give it this terminal's size until you leave")
-    .option("--tui <name>", "a TUI that a script launched")
+    .option("--tui <name>", "watch another TUI, which a script launched under this name")
     .action(({ name, ...options }) => aimed(name, (found) => attach(found, options)))
   program
     .command("list")
@@ -96,13 +96,13 @@ export const instanceVerbs: Verbs = (program) => {
     .action(({ json = false }) => runMain(list(json)))
   program
     .command("dir")
-    .description("print an instance's artifact folder, which is its home; the project is in files")
+    .description("print an instance's artifact folder, which is its HOME and holds the project in files/")
     .addOption(nameOption())
     .action(({ name }) => aimed(name, dir))
   program
     .command("init")
     .description("create the artifact folder that a later start will use, and print it")
-    .requiredOption("--name <name>", "the instance")
+    .requiredOption("--name <name>", "the name that you will start it under")
     .addHelpText(
       "after",
       examples(

@@ -53,10 +53,10 @@ const logs = Effect.fnUntraced(function* (name: string, { follow, source }: { fo
 export const logsVerbs: Verbs = (program) => {
   program
     .command("logs")
-    .description("print OpenCode's logs, a script's output, and what a supervisor said if it crashed")
+    .description("print an instance's logs and the output of its script")
     .addOption(nameOption())
-    .option("-f, --follow", "go on until the instance stops")
-    .addOption(new Option("--source <source>", "only this log, with no prefix").choices(sources))
+    .option("-f, --follow", "keep printing, through restarts, until the instance stops")
+    .addOption(new Option("--source <source>", "print only this log, with no prefix on its lines").choices(sources))
     .addHelpText(
       "after",
       examples("opencode-drive logs --name demo", "opencode-drive logs --name demo --follow --source script"),

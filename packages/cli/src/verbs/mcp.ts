@@ -5,7 +5,7 @@ import { examples, type Verbs } from "./verb.ts"
 export const mcpVerbs: Verbs = (program) => {
   program
     .command("mcp")
-    .description("serve start, stop, list and the commands of send as MCP tools, on standard input and output")
+    .description("offer Drive to an agent as an MCP server, on standard input and output")
     .addHelpText("after", examples("claude mcp add drive -- opencode-drive mcp"))
     .action(() =>
       runMain(

@@ -162,11 +162,11 @@ const prune = Effect.fnUntraced(function* (name: string | undefined, force: bool
 export const pruneVerbs: Verbs = (program) => {
   program
     .command("prune")
-    .description("remove the artifacts of runs and instances that are not active, and print each")
-    .option("--name <name>", "only this instance's")
-    .option("--force", "stop active ones first")
-    .option("--media", "also remove the screenshots and recordings of every run that is not active")
-    .option("--cache", "also remove what review keeps: results, reports and the worktrees of checkouts")
+    .description("delete the artifact folders that ended runs have left, and print each")
+    .option("--name <name>", "only this instance's folder")
+    .option("--force", "first stop the instances and programs that still run")
+    .option("--media", "also delete the screenshots, recordings and traces of every run that has ended")
+    .option("--cache", "also delete review's cached results, its reports, and the worktrees of checkouts")
     .addHelpText(
       "after",
       examples("opencode-drive prune", "opencode-drive prune --name demo", "opencode-drive prune --force --media"),

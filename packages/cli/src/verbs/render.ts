@@ -39,7 +39,7 @@ export const renderVerbs: Verbs = (program) => {
   }
   program
     .command("render")
-    .description("turn a frame or a recording into a picture, text or video, going by the files' extensions")
+    .description("turn a saved screen or a recording into a picture, text or video")
     .argument(
       "<input>",
       "a frame (.json), a test's snapshot (.screen.txt), a timeline (.jsonl) or an asciicast (.cast)",
@@ -48,29 +48,31 @@ export const renderVerbs: Verbs = (program) => {
     .option("--at <mark|ms>", "the moment of a recording that a still shows (default: its end)", (text) =>
       momentOf(text),
     )
-    .option("--scale <factor>", "2 for sharp displays; from 1 to 4", numberArgument)
+    .option("--scale <factor>", "magnify by 1 to 4; use 2 for sharp displays", numberArgument)
     .option("--window", "draw a window around the screen")
     .option("--title <text>", "the window's title")
-    .option("--padding <columns>", "between the screen and the window's edge (default: 2)", numberArgument)
+    .option("--padding <columns>", "the space between the screen and the window's edge (default: 2)", numberArgument)
     .option("--background <#rrggbb>", "the colour around the window")
     .addOption(terminalColors("the recording's"))
     .option("--clip <from..to>", "a part to show, between marks or milliseconds; repeatable", (text) =>
       clips.push(clipArgument(text)),
     )
-    .option("--speed <factor>", "of the --clip before it, or of all", (text) => edit({ speed: numberArgument(text) }))
-    .option("--hold <ms>", "keep the last screen of the --clip before it, or of all", (text) =>
+    .option("--speed <factor>", "the speed of the --clip before it, or else of every clip", (text) =>
+      edit({ speed: numberArgument(text) }),
+    )
+    .option("--hold <ms>", "hold the last screen of the --clip before it, or else of every clip", (text) =>
       edit({ holdMs: numberArgument(text) }),
     )
-    .option("--label <text>", "the caption of the --clip before it, or of all", (label) => edit({ label }))
+    .option("--label <text>", "the caption of the --clip before it, or else of every clip", (label) => edit({ label }))
     .option("--caption <ms=text>", "a caption from a moment on; repeatable", captionArgument)
     .option("--keys", "show the keys that were pressed")
     .option("--pointer", "show a pointer that travels to each click")
     .option("--max-idle <ms>", "the longest that an unchanged screen stays", numberArgument)
     .option("--fps <number>", "the most frames a second", numberArgument)
-    .option("--brand <text>", "a name in the bar under the screen")
-    .option("--clock", "the video's time in that bar")
+    .option("--brand <text>", "show a name in the bar under the screen")
+    .option("--clock", "show the video's time in that bar")
     .option("--footer", "the same as --clock")
-    .option("--no-footer", "no bar, even with captions")
+    .option("--no-footer", "leave that bar out, even with captions")
     .addHelpText(
       "after",
       examples(

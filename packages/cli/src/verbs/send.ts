@@ -17,7 +17,7 @@ async function commandsHelp(): Promise<string> {
 export const sendVerbs: Verbs = (program) => {
   const verb = program
     .command("send")
-    .description("act on an instance, wait for it and look at it")
+    .description("type into an instance, wait for it, read its screen, or tell its model what to say")
     .usage("[--name <name>] [--json] [--tui <name>] --command.NAME [TEXT | JSON] ...")
     .addOption(nameOption())
     .helpOption(false)
@@ -26,7 +26,7 @@ export const sendVerbs: Verbs = (program) => {
     .allowExcessArguments()
     .addHelpText(
       "after",
-      '  --json         print one line of {"command", "result" or "error"} for each command\n  --tui <name>   a TUI that a script launched',
+      '  --json         print one line of {"command", "result" or "error"} for each command\n  --tui <name>   aim at another TUI, which a script launched under this name',
     )
   verb.action(async ({ name, help }) => {
     if (!help) return runMain(Effect.flatMap(aimedAt(name), (found) => Effect.promise(() => send(found, verb.args))))

@@ -15,7 +15,7 @@ export const siteVerbs: Verbs = (program) => {
     .command("site")
     .description("browse, compare and review captured sets in a browser")
     .option("--out <dir>", "the folder of sets", "captures")
-    .option("--port <number>", "on loopback (default: 4321, or any free one if that is taken)", portArgument)
+    .option("--port <number>", "the port on 127.0.0.1 (default: 4321, or any free one if that is taken)", portArgument)
     .option("--open", "open it in your browser")
     .option("--capture", "first capture the pinned release, if there is no set")
     .addOption(new Option("--build <dir>", "write it as a static site, and exit").conflicts(["port", "open"]))

@@ -22,5 +22,5 @@ export const terminalColors = (
 ): Option<"--terminal-colors <colors>", undefined, undefined, TerminalColors> =>
   new Option(
     "--terminal-colors <colors>",
-    `dark, light, a #background, or JSON or its file (default: ${byDefault})`,
+    `the terminal's own colours: dark, light, a #background, or JSON or its file (default: ${byDefault})`,
   ).argParser(colorsArgument)

@@ -10,7 +10,7 @@ export type Verbs = (program: Command) => void
 
 /** The `--name` of a command that is aimed at a running instance. */
 export const nameOption = (): Option<"--name <name>"> =>
-  new Option("--name <name>", "the instance; a single visible one needs none")
+  new Option("--name <name>", "the instance's name (default: the only one started with --visible)")
 
 /** Shell lines for the end of a command's help. */
 export const examples = (...lines: ReadonlyArray<string>): string =>
