@@ -5,6 +5,7 @@ import { messageOf, readText, tryFile, writeAtomic } from "@drive/process"
 import { colorScheme, Player } from "@drive/terminal"
 import * as Effect from "effect/Effect"
 import { writeAsciicast } from "./asciicast.ts"
+import { withCanvas } from "./canvas.ts"
 import { viaDraft } from "./draft.ts"
 import { RenderError, toRenderError, within } from "./errors.ts"
 import type { ExportOptions, Pane, RenderFileOptions, StillOptions } from "./options.ts"
@@ -87,7 +88,9 @@ export const exportRecording = Effect.fnUntraced(function* (
   if (write === undefined) return yield* wrongExtension(output, "a video", movies)
   yield* checkOutput(input, output)
   const plan = yield* runSteps(() => planExport(input, options))
-  yield* viaDraft(output, (draft) => write([{ plan, window: windowOptions(options.window) }], draft, options))
+  yield* withCanvas(
+    viaDraft(output, (draft) => write([{ plan, window: windowOptions(options.window) }], draft, options)),
+  )
   options.onProgress?.(1)
 })
 
@@ -108,7 +111,7 @@ export const exportSideBySide = Effect.fnUntraced(function* (
       (plan) => ({ plan, window: { ...windowOptions(options.window), title } }),
     )
   const planned = yield* Effect.all([planPane(panes[0]), planPane(panes[1])])
-  yield* viaDraft(output, (draft) => write(planned, draft, options))
+  yield* withCanvas(viaDraft(output, (draft) => write(planned, draft, options)))
   options.onProgress?.(1)
 })
 

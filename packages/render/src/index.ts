@@ -12,6 +12,7 @@ export type {
   StillOptions,
   WindowOptions,
 } from "./options.ts"
+export { canvasPackage } from "./canvas.ts"
 export { renderPng, warmUp } from "./png.ts"
 export { renderSvg } from "./svg.ts"
 export { RenderError } from "./errors.ts"

@@ -2,6 +2,7 @@ import { createRequire } from "node:module"
 import { defaultViewport, type Frame } from "@drive/frame"
 import * as Effect from "effect/Effect"
 import type Sharp from "sharp"
+import { withCanvas } from "./canvas.ts"
 import { type RenderError, toRenderError } from "./errors.ts"
 import { customFont } from "./fonts.ts"
 import type { StillOptions } from "./options.ts"
@@ -33,7 +34,7 @@ export const renderPng = (
   frame: Frame,
   { scale = 1, window }: StillOptions = {},
 ): Effect.Effect<Uint8Array, RenderError> =>
-  Effect.tryPromise({ try: () => encode(asStill(frame, window), scale), catch: toRenderError })
+  withCanvas(Effect.tryPromise({ try: () => encode(asStill(frame, window), scale), catch: toRenderError }))
 
 /** Loads the encoder, once, so that the first `renderPng` is quick. That call reports any failure. */
 export const warmUp: Effect.Effect<void> = Effect.runSync(

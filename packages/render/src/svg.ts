@@ -14,6 +14,7 @@ import {
   withCursor,
 } from "@drive/frame"
 import * as Effect from "effect/Effect"
+import { withCanvas } from "./canvas.ts"
 import { type RenderError, toRenderError } from "./errors.ts"
 import { customFont, outlineBits } from "./fonts.ts"
 import { geometryOf, isIcon, widenIcons } from "./glyph.ts"
@@ -120,4 +121,4 @@ function toSvg(frame: Frame, scale: number): string {
 
 /** A frame as an SVG that embeds the fonts it uses. */
 export const renderSvg = (frame: Frame, { scale = 1, window }: StillOptions = {}): Effect.Effect<string, RenderError> =>
-  Effect.try({ try: () => toSvg(asStill(frame, window), scale), catch: toRenderError })
+  withCanvas(Effect.try({ try: () => toSvg(asStill(frame, window), scale), catch: toRenderError }))

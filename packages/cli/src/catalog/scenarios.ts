@@ -3,7 +3,9 @@ import { pathToFileURL } from "node:url"
 import { CaptureError, checkFlows, digest, type Flow } from "@drive/capture"
 import { readText } from "@drive/process"
 import * as Effect from "effect/Effect"
+import type * as Esbuild from "esbuild"
 import { distFile } from "../dist.ts"
+import { loadEsbuild } from "../programs/compilers.ts"
 import { loadDefault } from "../programs/load.ts"
 
 /** Which flows a command runs. */
@@ -39,9 +41,8 @@ const selfContained = /^(effect|opencode-drive)(\/|$)|^(node:)?(assert|buffer|ev
  * A module with all that it imports, and the variables that it names. Undefined if it can read files, run programs or
  * use the network, since then nothing here shows all that goes into its flows.
  */
-const codeOf = (path: string): Effect.Effect<unknown> =>
+const codeOf = (path: string, { build }: typeof Esbuild): Effect.Effect<unknown> =>
   Effect.promise(async () => {
-    const { build } = await import("esbuild")
     const options = {
       bundle: true,
       platform: "node",
@@ -78,7 +79,7 @@ const loadFile = Effect.fnUntraced(function* (
   withDigest: boolean,
 ): Effect.fn.Return<Array<Flow>, unknown> {
   const flows = yield* loadFlows(file === builtIn ? builtInModule() : file)
-  const code = withDigest ? (file === builtIn ? file : yield* codeOf(file)) : undefined
+  const code = withDigest ? (file === builtIn ? file : yield* codeOf(file, yield* loadEsbuild)) : undefined
   const origin = { file, digest: code === undefined ? undefined : digest(code, yield* readText(distFile("build-id"))) }
   return flows.map((flow) => Object.assign({}, flow, { origin }))
 })

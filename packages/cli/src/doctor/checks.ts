@@ -7,6 +7,7 @@ import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import manifest from "../../../../package.json" with { type: "json" }
 import { commandError } from "../errors.ts"
+import { esbuild, typescript } from "../programs/compilers.ts"
 import { type Finding, ok, type Verdict, warning } from "./finding.ts"
 import { examineInstances } from "./instances.ts"
 
@@ -19,7 +20,7 @@ interface Check {
 }
 
 const install = (name: string): string => `${process.platform === "darwin" ? "brew" : "sudo apt"} install ${name}`
-const reinstall = "Install opencode-drive again on this machine, with its optional dependencies and install scripts."
+const reinstall = "Install opencode-drive again on this machine, with its optional dependencies."
 
 const oldestNode = manifest.engines.node.replace(">=", "")
 
@@ -59,6 +60,23 @@ const pictures = Effect.flatMap(render, ({ renderPng }) => {
   return renderPng({ cols: 1, rows: 1, cursor: [0, 0], lines: [{ spans: [span] }] })
 })
 
+const onDemand = Effect.map(render, ({ canvasPackage }) => [typescript, esbuild, canvasPackage])
+
+const packages = Effect.gen(function* () {
+  const missing = (yield* onDemand).filter((each) => each.find() === undefined).map(({ label }) => label)
+  if (missing.length === 0) return ok("All that Drive fetches on first need is here.")
+  const found = `Not here yet: ${missing.join(", ")}.`
+  return which("npm") === undefined
+    ? yield* commandError(`${found} There is no npm on PATH to fetch with.`)
+    : ok(`${found} Each is fetched through npm on first need, or now by: opencode-drive doctor --fetch`)
+})
+
+/** Fetches OpenCode, unless the machine has it, and every package that Drive would fetch on first need. */
+export const fetchAll: Effect.Effect<void, Error> = Effect.gen(function* () {
+  yield* findProgram({})
+  for (const { fetch } of yield* onDemand) yield* fetch
+})
+
 const ffmpeg = Effect.gen(function* () {
   const path = yield* Effect.mapError((yield* render).requireFfmpeg, summaryOf)
   const version = /version n?(\S+)/.exec(yield* output([path, "-version"]))?.[1] ?? "of an unknown version"
@@ -84,6 +102,7 @@ const checks: ReadonlyArray<Check> = [
   },
   { check: "terminal", probe: Effect.as(screen, ok("A pseudo-terminal opens.")), status: "error", fix: reinstall },
   { check: "pictures", probe: Effect.as(pictures, ok("A PNG renders.")), status: "warning", fix: reinstall },
+  { check: "packages", probe: packages, status: "warning", fix: install("npm") },
   { check: "ffmpeg", probe: ffmpeg, status: "warning", fix: `${install("ffmpeg")}, or set OPENCODE_DRIVE_FFMPEG.` },
   { check: "git", probe: git, status: "warning", fix: install("git") },
   {

@@ -7,23 +7,12 @@ import type * as Scope from "effect/Scope"
 import { distFile } from "../dist.ts"
 import { commandError } from "../errors.ts"
 import { bunTypesFor } from "./bun.ts"
+import { typescript } from "./compilers.ts"
 
 /** What a module must export: what `run` takes, or that or a script. */
 export type Wanted = "program" | "program or script"
 
-const here = createRequire(import.meta.url)
-const folderOf = (name: string, from = here): string => dirname(from.resolve(`${name}/package.json`))
-
-/** The compiler itself. The `tsc` of its package is a Node script that would start it. */
-const compiler = (): string =>
-  join(
-    folderOf(
-      `@typescript/typescript-${process.platform}-${process.arch}`,
-      createRequire(here.resolve("typescript/package.json")),
-    ),
-    "lib",
-    "tsc",
-  )
+const folderOf = (name: string): string => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`))
 
 /** A program is checked against the Effect and the Drive that it will run on, whatever is installed beside it. */
 const config = (standIns: Readonly<Record<string, ReadonlyArray<string>>>, path: string): object => ({
@@ -100,7 +89,14 @@ interface Compiled {
 
 const compile = Effect.fnUntraced(function* (folder: string, tsconfig: object): Effect.fn.Return<Compiled, Error> {
   yield* writeAtomic(join(folder, "tsconfig.json"), JSON.stringify(tsconfig))
-  const command = [compiler(), "--project", folder, "--pretty", "false", "--listFiles"] as const
+  const command = [
+    join(yield* typescript.fetch, "lib/tsc"),
+    "--project",
+    folder,
+    "--pretty",
+    "false",
+    "--listFiles",
+  ] as const
   const { code, stdout, stderr } = yield* complete(command, { env: compilerEnv })
   const listed = /^\/(?!.*: error TS\d).*\n/gm
   const isOwn = (file: string): boolean =>

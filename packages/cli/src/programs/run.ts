@@ -11,7 +11,8 @@ import { loadDefault, prepareLoading } from "./load.ts"
 await Promise.all(
   ["effect", "opencode-drive"].map((name) => import(pathToFileURL(distFile(`host/modules/${name}.js`)).href)),
 )
-prepareLoading()
+// Loading the program reports a failure of this.
+await Effect.runPromiseExit(prepareLoading)
 
 /** Runs the Effect that a module exports, as the rest of this process. */
 export function runProgram(path: string): void {

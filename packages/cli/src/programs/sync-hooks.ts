@@ -11,8 +11,7 @@ interface Hooks {
 const isImport = (context: { readonly conditions: Iterable<string> }): boolean =>
   new Set(context.conditions).has("import")
 
-export function registerSyncHooks(): void {
-  const { transformSync } = module.createRequire(import.meta.url)("esbuild") as typeof Esbuild
+export function registerSyncHooks({ transformSync }: typeof Esbuild): void {
   const { registerHooks } = module as unknown as { readonly registerHooks: (hooks: Hooks) => void }
   registerHooks({
     resolve: (specifier, context, next) =>

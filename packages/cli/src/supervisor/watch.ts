@@ -1,9 +1,10 @@
 import { basename, join } from "node:path"
-import type { FileSystemError } from "@drive/process"
+import type { FileSystemError, ProcessError } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as ScopedRef from "effect/ScopedRef"
 import type { Plugin } from "esbuild"
+import { loadEsbuild } from "../programs/compilers.ts"
 import type { StartRequest } from "../protocol.ts"
 import { collectBursts, type WatchFilter, watchTree } from "../watch-tree.ts"
 
@@ -11,8 +12,8 @@ import { collectBursts, type WatchFilter, watchTree } from "../watch-tree.ts"
 const watchModule = Effect.fnUntraced(function* (
   path: string,
   onChange: () => void,
-): Effect.fn.Return<void, never, Scope.Scope> {
-  const { context } = yield* Effect.promise(() => import("esbuild"))
+): Effect.fn.Return<void, ProcessError, Scope.Scope> {
+  const { context } = yield* loadEsbuild
   let onBuilt: () => void
   const firstBuild = new Promise<void>((resolve) => (onBuilt = resolve))
   const report: Plugin = { name: "report", setup: (build) => build.onEnd(() => onBuilt()) }
@@ -38,7 +39,7 @@ export type WatchCheckout = (checkout: string | undefined) => Effect.Effect<void
 export const watchSources = Effect.fnUntraced(function* (
   { script, program }: StartRequest,
   onChange: (paths: ReadonlyArray<string>) => void,
-): Effect.fn.Return<WatchCheckout, FileSystemError, Scope.Scope> {
+): Effect.fn.Return<WatchCheckout, FileSystemError | ProcessError, Scope.Scope> {
   const changed = yield* collectBursts(onChange)
   if (script !== undefined) yield* watchModule(script, () => changed(script))
   const watched = yield* ScopedRef.make((): string | undefined => undefined)

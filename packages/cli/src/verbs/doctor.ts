@@ -10,8 +10,9 @@ const margin = " ".repeat(19)
 const describe = ({ status, check, found, fix }: Finding): string =>
   `${status.padEnd(9)}${check.padEnd(10)}${[found, ...(fix ? [`Fix: ${fix}`] : [])].join("\n").replaceAll("\n", `\n${margin}`)}`
 
-const doctor = Effect.fnUntraced(function* (json: boolean) {
-  const { examine } = yield* Effect.promise(() => import("../doctor/checks.ts"))
+const doctor = Effect.fnUntraced(function* (json: boolean, fetch: boolean) {
+  const { examine, fetchAll } = yield* Effect.promise(() => import("../doctor/checks.ts"))
+  if (fetch) yield* fetchAll
   const findings = yield* examine
   yield* Console.log(json ? JSON.stringify(findings) : findings.map(describe).join("\n"))
   if (findings.some(({ status }) => status === "error")) yield* commandError("")
@@ -22,5 +23,6 @@ export const doctorVerbs: Verbs = (program) => {
     .command("doctor")
     .description("check this machine and the instances on it, and say how to fix each problem")
     .option("--json", "print an array of {check, status, found, fix}")
-    .action(({ json = false }) => runMain(doctor(json)))
+    .option("--fetch", "first fetch OpenCode and the packages that Drive gets on first need, to work offline later")
+    .action(({ json = false, fetch = false }) => runMain(doctor(json, fetch)))
 }

@@ -7,6 +7,7 @@ import * as Effect from "effect/Effect"
 import { distFile } from "../dist.ts"
 import { commandError } from "../errors.ts"
 import { typeCheck } from "../programs/check.ts"
+import { typescript } from "../programs/compilers.ts"
 import type * as Runner from "../programs/run.ts"
 import { handOver, runMain } from "../run-main.ts"
 import { examples, existingFile, type Verbs } from "./verb.ts"
@@ -43,7 +44,7 @@ const initScript = (path: string): Effect.Effect<void, Error> =>
 
 /** Loads Drive and Effect while the compiler runs. The program itself is imported only once it has passed. */
 const prepareRun = (file: string): Effect.Effect<() => void, Error> =>
-  Effect.flatMap(existingFile(file), (path) =>
+  Effect.flatMap(Effect.tap(existingFile(file), typescript.fetch), (path) =>
     Effect.zipWith(
       typeCheck(path, "program"),
       Effect.promise(() => import(pathToFileURL(distFile("host/run.js")).href) as Promise<typeof Runner>),
