@@ -221,8 +221,6 @@ test("a retracted reply leaves the transcript, and a session outlives Claude Cod
   await run(llm.serve(() => Stream.make(Llm.text("A stand-in."))))
   await first.api("POST", path, saying("One"))
   expect((await first.api("GET", path)).map(textOf)).toEqual(["One", "A stand-in."])
-  // Claude Code says that it is idle a moment after its result, and a session that ends busy is stored as interrupted.
-  await eventually(() => first.api("GET", "/session/status")).toEqual({})
   await run(first.end)
 
   rmSync(join(home, ".claude/projects"), { recursive: true })

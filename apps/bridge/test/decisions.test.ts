@@ -90,3 +90,33 @@ test.each([
   await turn
   expect(given).toEqual(verdicts)
 })
+
+test.each([
+  ["has nothing under way", [], [undefined]],
+  ["has begun another reply", [{ type: "text", text: "And" }], [undefined, "MessageAbortedError"]],
+])("quitting after a whole turn, while the engine is not idle yet and %s", async (_, later, errors) => {
+  const directory = atHome({})
+  let emit
+  const open = (host) => {
+    emit = (event) => host.emit(event)
+    const turn = [
+      { type: "working", working: true },
+      { type: "text", text: "Done." },
+    ]
+    return Effect.succeed({
+      run: () => Effect.sync(() => turn.forEach(emit)),
+      interrupt: Effect.sync(() => emit({ type: "working", working: false })),
+    })
+  }
+  const engine = { id: "e", models: [{ id: "m", efforts: [] }], agents: ["build"], commands: [], open }
+  const { url, sessions } = await forTest(
+    serve({ engine, project: { id: "p", directory }, password: "made-up", port: 0 }),
+  )
+  const { api } = clientOf({ url, password: "made-up" })
+  const path = `/session/${(await api("POST", "/session")).id}/message`
+  await api("POST", path, saying("Go"))
+  later.forEach(emit)
+  await run(sessions.stopAll)
+  expect((await api("GET", path)).slice(1).map(({ info }) => info.error?.name)).toEqual(errors)
+  expect(await api("GET", "/session/status")).toEqual({})
+})

@@ -42,6 +42,11 @@ export class Mirror {
     this.root = new Writer(transcript, providerID)
   }
 
+  /** Whether a reply or a call has begun and not ended. */
+  get isUnderWay(): boolean {
+    return this.root.unfinished !== undefined || this.calls.size > 0
+  }
+
   /** The part of a call that is running. */
   running(id: string): ToolPart | undefined {
     const part = this.calls.get(id)?.part

@@ -35,8 +35,8 @@ export class Runner {
   private readonly turns = new Set<Fiber.Fiber<void>>()
   private live: { readonly conversation: Conversation; readonly scope: Scope.Closeable } | undefined
   private working = false
-  /** Why the turns under way are being stopped, if they are. */
-  private stopping: "interrupted" | "refused" | undefined
+  /** Why the engine is being stopped, if it is. It is `finished` where that cuts nothing short. */
+  private stopping: "interrupted" | "refused" | "finished" | undefined
 
   private readonly notStopping = Effect.asVoid(this.changes.until(() => this.stopping === undefined || undefined))
 
@@ -75,7 +75,8 @@ export class Runner {
   stop(why: "interrupted" | "refused" = "interrupted"): Effect.Effect<void> {
     return Effect.suspend(() => {
       if (!this.busy) return Effect.void
-      this.stopping ??= why
+      // An engine says that it is idle a moment after the end of its turn.
+      this.stopping ??= this.turns.size > 0 || this.mirror.isUnderWay ? why : "finished"
       return Effect.timeoutOrElse(Effect.andThen(this.live?.conversation.interrupt ?? Effect.void, this.notStopping), {
         duration: stopGraceMs,
         orElse: () => Effect.andThen(Fiber.interruptAll([...this.turns]), this.release),

@@ -119,7 +119,8 @@ export class Writer {
     this.put({ ...message, ...ending, time: { ...message.time, completed: Date.now() } })
   }
 
-  private get unfinished(): AssistantMessage | undefined {
+  /** The assistant's message that has not ended, if there is one. */
+  get unfinished(): AssistantMessage | undefined {
     return this.message?.time.completed === undefined ? this.message : undefined
   }
 
