@@ -29,9 +29,12 @@ const contextLines = 4
 
 /** For each request, what is new since the last of its kind in its session, or else in any. */
 function requestChanges(requests: ReadonlyArray<Request>): Map<number | undefined, Detail> {
-  const changes = requests.map(({ index, kind, sessionID, body }, position): [number, Detail] => {
-    const alike = requests.slice(0, position).filter((other) => other.kind === kind)
-    const last = alike.findLast((other) => other.sessionID === sessionID) ?? alike.at(-1)
+  const latest = new Map<string, Request>()
+  const changes = requests.map((request): [number, Detail] => {
+    const { index, kind, sessionID, body } = request
+    const inSession = `${kind} ${sessionID}`
+    const last = latest.get(inSession) ?? latest.get(kind)
+    latest.set(inSession, request).set(kind, request)
     const text = clip(requestChange(last?.body ?? {}, body), longestChange) || "Nothing changed."
     return [index, { label: last ? `Changed since request ${last.index}` : "Request", text, patch: true }]
   })
