@@ -1,4 +1,4 @@
-export { capture, type CaptureObserver, type CaptureOptions, chooseFlows, type Play } from "./capture.ts"
+export { capture, type CaptureObserver, type CaptureOptions, chooseFlows, defaultJobs, type Play } from "./capture.ts"
 export { checkFlows } from "./check-flows.ts"
 export {
   doubtAbout,
@@ -14,6 +14,7 @@ export {
   statuses,
 } from "./compare.ts"
 export { digest } from "./digest.ts"
+export { draftsIn, openDraft } from "./drafts.ts"
 export { hashFrame, writePicture } from "./entry.ts"
 export { CaptureError } from "./errors.ts"
 export {
@@ -61,6 +62,7 @@ export {
   textsPath,
 } from "./site-format.ts"
 export { findSources, openSources, programSource, type Source, type SourceOptions } from "./source.ts"
+export { shortLived } from "./stage.ts"
 export { type StillOptions, stillScreen } from "./still.ts"
 export { summarize } from "./summary.ts"
 export { defaultTheme, readTheme, type Theme } from "./theme.ts"

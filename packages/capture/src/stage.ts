@@ -15,7 +15,7 @@ export const defaultTimeoutMs = 30_000
  * A flow is over in seconds, and other flows want the other cores. So Bun's optimising compilers, its helper threads
  * and handing memory back early all cost more than they give.
  */
-const shortLived = {
+export const shortLived = {
   BUN_JSC_useDFGJIT: "0",
   BUN_JSC_useOMGJIT: "0",
   BUN_JSC_useConcurrentJIT: "0",

@@ -55,7 +55,7 @@ export {
   newArtifacts,
   removeArtifacts,
 } from "./artifacts.ts"
-export { saveTrace, saveWantedTrace, traceAsText } from "./trace/write.ts"
+export { saveTrace, saveWantedTrace, traceAsText, traceOf } from "./trace/write.ts"
 export { keepFailure, reportFailure } from "./failure-report.ts"
 export { driveHome, isName, mediaRoot, nameRule, openCodeLog } from "./home.ts"
 export { checkName, MediaFolder, ownerOfMedia } from "./media.ts"
@@ -65,6 +65,8 @@ export { copyProject } from "./project-copy.ts"
 export { exportAll, type Exports, exportTimeline, videoOf } from "./screen/recording.ts"
 export { openViewer, type Viewer } from "./screen/viewer.ts"
 export { isScript } from "./script.ts"
+export type { ToolCall } from "./tools/call.ts"
 export type { RunningTui } from "./tui.ts"
 export { primaryTui } from "./tuis.ts"
-export { serverWork } from "./ui/settle.ts"
+export type { TuiSession } from "./ui/session.ts"
+export { serverWork, tuiWork } from "./ui/settle.ts"

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "./json.ts"
-import type { UiBox, UiSnapshot, UiState } from "./widgets.ts"
+import type { Survey, UiBox, UiSnapshot, UiState } from "./widgets.ts"
 
 /** Raised with any change that an older plugin or driver would misread. */
 export const protocolVersion = 1
@@ -127,6 +127,11 @@ export interface TuiApi {
   crashes(params: null): ReadonlyArray<string>
   state(params: null): UiState
   snapshot(params: null): UiSnapshot
+  survey(params: null): Survey
+  /** Has the next frame write every cell. */
+  repaint(params: null): void
+  /** Fires the held timers that were set for at most this many milliseconds. */
+  fireTimers(upToMs: number): void
   /** The id of the session that is open, if one is. */
   session(params: null): string | null
   openSession(id: string): void

@@ -56,6 +56,13 @@ export interface SessionExport {
   readonly messages: ReadonlyArray<JsonObject>
 }
 
+/** What a running server has of a session. */
+export interface SessionNow {
+  readonly running: boolean
+  /** Oldest first. Prompts that wait for their turn are among them. */
+  readonly messages: Transcript["messages"]
+}
+
 /** One generation's exports and sessions. */
 export interface SessionFormat {
   /** Throws on an export that lacks what every one has. */
@@ -63,6 +70,8 @@ export interface SessionFormat {
   write(transcript: Transcript): SessionExport
   /** Stores an export as a session of the project in `directory`, running nothing. */
   store(endpoint: Endpoint, directory: string, exported: SessionExport): Effect.Effect<void, OpenCodeError>
+  /** Asks a server for a session. */
+  load(endpoint: Endpoint, session: string): Effect.Effect<SessionNow, OpenCodeError>
   /** Sends a prompt as plain text, and waits until the session is idle again. */
   prompt(endpoint: Endpoint, session: string, text: string): Effect.Effect<void, OpenCodeError>
 }

@@ -45,3 +45,27 @@ export interface UiBox {
   readonly width: number
   readonly height: number
 }
+
+/** The middle of something that takes clicks, and the first words in it. */
+export interface ClickSpot {
+  readonly label: string
+  readonly x: number
+  readonly y: number
+}
+
+/** What a walk needs to know of a TUI to choose its next step, and to check the last. */
+export interface Survey {
+  /** The id of the session that is open. */
+  readonly session: string | null
+  /** The title of the dialog that is open. */
+  readonly dialog: string | null
+  /** The editor that has the focus. All kinds but `other` are modes of the prompt. */
+  readonly editor: { readonly text: string; readonly kind: "prompt" | "shell" | "completion" | "other" } | null
+  readonly spots: ReadonlyArray<ClickSpot>
+  /** The text of each widget but that editor, also where it is covered or scrolled away. */
+  readonly texts: ReadonlyArray<string>
+  /** The keys that have a binding just now, such as `ctrl+d`, where the TUI can tell. */
+  readonly keys: ReadonlyArray<string>
+  /** What has been thrown and not caught since the first survey. */
+  readonly uncaught: ReadonlyArray<string>
+}

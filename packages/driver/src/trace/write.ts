@@ -6,7 +6,11 @@ import { openCodeLog } from "../home.ts"
 import type { Instance } from "../instance.ts"
 import type { InstanceOptions } from "../options.ts"
 
-const traceOf = Effect.fnUntraced(function* ({ trace, program, model, layout, setup }: Instance, error?: string) {
+/** The trace of a run so far, as text and as a page. `error` says why the run failed. */
+export const traceOf = Effect.fnUntraced(function* (
+  { trace, program, model, layout, setup }: Instance,
+  error?: string,
+) {
   const report = yield* Effect.promise(() => import("./report.ts"))
   const { password } = setup
   const signIn = authorization({ url: "", username, password }).replace("Basic ", "")

@@ -17,11 +17,14 @@ export interface Widget {
   readonly screenY: number
   readonly width: number
   readonly height: number
+  readonly zIndex: number
   readonly visible: boolean
   readonly isDestroyed: boolean
   readonly focusable: boolean
   readonly focused: boolean
   readonly plainText?: string
+  /** What an editor says of itself. */
+  readonly traits?: { readonly role?: string; readonly status?: string; readonly capture?: ReadonlyArray<string> }
   readonly textNode?: TextNode
   readonly isHighlighting?: boolean
   readonly _mouseListener?: unknown
@@ -40,6 +43,8 @@ export interface Renderer extends EventEmitter {
   readonly currentFocusedEditor: (Widget & { insertText(text: string): void }) | null
   readonly keyInput: EventEmitter
   readonly nativeSession?: { idle(): Promise<void> }
+  forceFullRepaintRequested: boolean
+  requestRender(): void
   idle(): Promise<void>
   hitTest(x: number, y: number): number
   prependInputHandler(handler: (sequence: string) => boolean): void
@@ -65,7 +70,7 @@ export const shownWidgets = (widget: Widget): Array<Widget> => descend(widget, i
 export const boxOf = ({ screenX, screenY, width, height }: Widget): UiBox => ({ x: screenX, y: screenY, width, height })
 
 /** A widget is clickable when it listens to the mouse and nothing covers its middle. */
-function isClickable(renderer: Renderer, widget: Widget): boolean {
+export function isClickable(renderer: Renderer, widget: Widget): boolean {
   const listens = Boolean(widget._mouseListener) || Object.keys(widget._mouseListeners ?? {}).length > 0
   const { x, y, width, height } = boxOf(widget)
   if (!listens || width <= 0 || height <= 0) return false

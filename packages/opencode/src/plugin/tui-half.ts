@@ -5,6 +5,8 @@ import { crashes } from "./crashes.ts"
 import { holdTimers } from "./hold-timers.ts"
 import { dial } from "./link.ts"
 import { boxOf, readSnapshot, readState, type Renderer, shownWidgets, type Widget } from "./renderer.ts"
+import { repaint, surveyWidgets } from "./survey.ts"
+import { watchUncaught } from "./uncaught.ts"
 import { until } from "./until.ts"
 import { TextFixer } from "./varying-text.ts"
 
@@ -22,6 +24,8 @@ export interface TuiHost {
   isBusy(): boolean
   /** Whether a request has been taken up, and will get its answer only when the session's turn ends. */
   spansTurn?(request: Request): boolean
+  /** The keys that have a binding just now. */
+  boundKeys?(): ReadonlyArray<string>
   /** Waits until every plugin has had its turn, and gives why each that failed did. */
   loadPlugins(): Promise<ReadonlyArray<string>>
 }
@@ -65,6 +69,7 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
     .then(loadFailures)
   const held = process.env[pluginEnv.holdTimers] ? bootFailures.then(holdTimers) : undefined
   const fixer = new TextFixer(renderer, homedir())
+  let uncaught: ReturnType<typeof watchUncaught> | undefined
   const drive = dial<TuiApi>({
     ready: async () => {
       await until(() => host.hasModel())
@@ -82,6 +87,14 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
     openSession: (id) => host.openSession(id),
     state: () => readState(renderer),
     snapshot: () => readSnapshot(renderer),
+    survey: () => ({
+      ...surveyWidgets(renderer),
+      session: host.session() ?? null,
+      keys: host.boundKeys?.() ?? [],
+      uncaught: [...(uncaught ??= watchUncaught()).errors],
+    }),
+    repaint: () => repaint(renderer),
+    fireTimers: async (upToMs) => (await held)?.fire(upToMs),
     locate: (num) => {
       const widget = find(num)
       return widget === undefined ? null : boxOf(widget)
@@ -113,7 +126,8 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
     renderer.keyInput.off("paste", pasted)
     stopEchoing()
     requests.stop()
-    void held?.then((release) => release())
+    uncaught?.stop()
+    void held?.then((timers) => timers.stop())
     drive.socket.destroy()
   }
 }

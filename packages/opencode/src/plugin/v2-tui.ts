@@ -30,6 +30,7 @@ export default {
         await Promise.allSettled([ctx.data.session.sync(sessionID), ctx.data.session.message.sync(sessionID)])
         ctx.ui.router.navigate({ type: "session", sessionID })
       },
+      boundKeys: () => ctx.keymap.active().flatMap(({ key, continues }) => (continues ? [] : [key])),
       isBusy: watchSessions(ctx),
       loadPlugins: await watchPlugins(ctx),
     }),

@@ -135,6 +135,15 @@ export const sessions: SessionFormat = {
   },
   write,
   store,
+  load: (endpoint, session) =>
+    Effect.zipWith(
+      getJson<Export["messages"]>(endpoint, `/session/${session}/message`),
+      getJson<Readonly<Record<string, { readonly type: string }>>>(endpoint, "/session/status"),
+      (messages, statuses) => ({
+        running: (statuses[session]?.type ?? "idle") !== "idle",
+        messages: messages.flatMap(readMessage),
+      }),
+    ),
   prompt: (endpoint, session, text) =>
     postJson(endpoint, `/session/${session}/message`, { model, parts: [{ type: "text", text }] }),
 }

@@ -1,6 +1,11 @@
-import type { SessionMessageAssistant, SessionMessageInfo, SessionTransferData } from "@opencode/client"
+import type {
+  SessionInboxInfo,
+  SessionMessageAssistant,
+  SessionMessageInfo,
+  SessionTransferData,
+} from "@opencode/client"
 import * as Effect from "effect/Effect"
-import { postJson } from "../api.ts"
+import { getJson, postJson } from "../api.ts"
 import type { JsonObject } from "../json.ts"
 import { simulatedModel } from "../simulated-model.ts"
 import { noTokens, type RecordedPart, type SessionFormat, type Transcript, unfinishedCall } from "../transcript.ts"
@@ -56,6 +61,20 @@ function writeMessage(message: Transcript["messages"][number]): JsonObject {
   }
 }
 
+const load: SessionFormat["load"] = Effect.fnUntraced(function* (endpoint, session) {
+  const get = <A>(path: string) => Effect.map(getJson<{ readonly data: A }>(endpoint, path), ({ data }) => data)
+  // A prompt moves from the inbox to the messages, so in this order none is missed.
+  const inbox = yield* get<ReadonlyArray<SessionInboxInfo>>(`/api/session/${session}/inbox`)
+  const latest = yield* get<ReadonlyArray<SessionMessageInfo>>(`/api/session/${session}/message?limit=200`)
+  const waiting = inbox.flatMap((item): Transcript["messages"] =>
+    item.type === "user" && !latest.some(({ id }) => id === item.id)
+      ? [{ role: "user", id: item.id, at: item.time.created, text: item.payload.text }]
+      : [],
+  )
+  const running = session in (yield* get<object>("/api/session/active"))
+  return { running, messages: [...latest.toReversed().flatMap(readMessage), ...waiting] }
+})
+
 /** v2's exports and sessions. */
 export const sessions: SessionFormat = {
   read: (exported) => {
@@ -90,6 +109,7 @@ export const sessions: SessionFormat = {
       ),
     )
   },
+  load,
   prompt: (endpoint, session, text) =>
     Effect.andThen(
       postJson(endpoint, `/api/session/${session}/prompt`, { text }),
