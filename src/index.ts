@@ -56,6 +56,7 @@ export {
   type Tuis,
   type Ui,
   type UiActions,
+  type UiCommand,
   type UiElement,
   type UiNode,
   type UiSnapshot,

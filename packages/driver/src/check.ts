@@ -48,6 +48,7 @@ const driverOptions = optionalMembers<DriverOptions>({
   tools: satisfying("a list of names or a function", (value) => Array.isArray(value) || isFunction(value)),
   llm: optionalMembers<LlmOptions>({ settlementTimeout: duration, requestTimeout: duration }),
   network: flag,
+  harmless: flag,
   keepArtifacts: flag,
   trace: flag,
   timeout: number,

@@ -7,6 +7,7 @@ export type {
   JsonObject,
   OpenCodeClient,
   PluginChoice,
+  UiCommand,
   UiElement,
   UiNode,
   UiSnapshot,

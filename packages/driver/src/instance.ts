@@ -4,6 +4,7 @@ import { type LlmRequest, type Model, type ModelOptions, serveModel } from "@dri
 import {
   Activity,
   checkGeneration,
+  confine,
   describeRequest,
   type Endpoint,
   findProgram,
@@ -25,7 +26,7 @@ import {
   shieldLinkedHome,
   type Vocabulary,
 } from "@drive/opencode"
-import { Signal, uniqueId, writeAtomic } from "@drive/process"
+import { type Command, Signal, uniqueId, writeAtomic } from "@drive/process"
 import { TraceRecorder } from "@drive/trace"
 import { type ColorScheme, schemes } from "@drive/terminal"
 import * as Deferred from "effect/Deferred"
@@ -50,6 +51,8 @@ export interface Instance {
   readonly actions: ActionLog
   readonly trace: TraceRecorder
   readonly program: Program
+  /** What starts the server or a TUI, given their arguments. */
+  readonly command: Command
   readonly generation: Generation
   readonly setup: Setup
   /** The exported session that it starts in. */
@@ -111,7 +114,7 @@ const translation = (
 /** Finds OpenCode, writes its configs, and opens the model and the sockets that it will connect to. */
 export const openInstance = Effect.fnUntraced(function* (
   artifacts: string,
-  { opencode = {}, network, llm, plugins: chosen = [], session: ownSession }: Omit<InstanceOptions, "setup">,
+  { opencode = {}, network, harmless, llm, plugins: chosen = [], session: ownSession }: Omit<InstanceOptions, "setup">,
   declared: Pick<Setup, "simulated" | "own">,
   { program: found, fallback, theme, plugins: added = [], session = ownSession }: OwnerOptions,
 ): Effect.fn.Return<Instance, DriverError, Scope.Scope> {
@@ -143,6 +146,9 @@ export const openInstance = Effect.fnUntraced(function* (
     requestTimeout: llm?.requestTimeout,
   })
   const password = outside?.password ?? uniqueId(16)
+  const relays = { tuis: yield* Relay.open, clients: yield* Relay.open }
+  const linked = yield* linkPlugins(layout, generation.pluginFormat, [...chosen, ...added])
+  const confinement = harmless ? yield* confine(program, layout, [model.url, relays.tuis.url]) : undefined
   const setup: Setup = {
     layout,
     command: program.command,
@@ -150,7 +156,8 @@ export const openInstance = Effect.fnUntraced(function* (
     model,
     password,
     ...declared,
-    plugins: yield* linkPlugins(layout, generation.pluginFormat, [...chosen, ...added]),
+    plugins: linked,
+    harmlessShell: confinement?.shell,
     notices: new Set(),
   }
   yield* shieldLinkedHome(layout)
@@ -175,6 +182,7 @@ export const openInstance = Effect.fnUntraced(function* (
     ...isolatedEnv(layout, model.url, outside && new URL(outside.url).hostname),
     ...program.env,
     ...opencode.env,
+    ...confinement?.env,
     [pluginEnv.socket]: plugins.path,
     ...(network && { [pluginEnv.keepAlive]: "1" }),
   }
@@ -186,6 +194,7 @@ export const openInstance = Effect.fnUntraced(function* (
     actions: new ActionLog(),
     trace,
     program,
+    command: confinement?.command ?? program.command,
     generation,
     setup,
     outside,
@@ -204,13 +213,17 @@ export const openInstance = Effect.fnUntraced(function* (
       tui: { ...seededRandom, ...shared, ...own.tui, ...(yield* markStrays) },
     },
     activity,
-    relays: { tuis: yield* Relay.open, clients: yield* Relay.open },
+    relays,
     guard: (effect) => Effect.raceFirst(Deferred.await(failure), effect),
     negotiate: (role, name, hello) =>
       Effect.suspend(() => {
         compatibility.push(compatibilityOf(role, name, program.version, hello))
-        if (hello !== undefined || opencode.compatibility !== "required") return Effect.void
         const who = role === "server" ? "The server" : `The TUI "${name}"`
+        if (harmless && hello?.confined !== true) {
+          const why = hello === undefined ? "it did not load Drive's plugin" : "it can read outside the instance"
+          return new OpenCodeError({ message: `${who} is not known to be harmless: ${why}.` })
+        }
+        if (hello !== undefined || opencode.compatibility !== "required") return Effect.void
         return new OpenCodeError({ message: `${who} did not load Drive's plugin, and compatibility is "required".` })
       }),
   }

@@ -120,6 +120,7 @@ const assemble = Effect.fnUntraced(function* (
   const outside = options.opencode?.server !== undefined
   const needsOwnServer = {
     network: options.network,
+    harmless: options.harmless,
     tools: declared.size,
     plugins: options.plugins?.length,
     session: options.session,

@@ -62,6 +62,11 @@ export interface InstanceOptions<
   readonly llm?: LlmOptions
   /** Allows faults between the TUIs and the server. */
   readonly network?: boolean
+  /**
+   * Has the system confine OpenCode and its plugins. Whatever is pressed or called, they start no command, editor or
+   * browser, and neither read nor write a file outside the instance. Where that cannot be had, the launch fails.
+   */
+  readonly harmless?: boolean
   /** Keeps the artifact folder when the run ends. */
   readonly keepArtifacts?: boolean
   /** Saves a trace of a run that passes, as one that fails always does. */

@@ -113,11 +113,11 @@ export class ServerRunner {
 
   private start(): Effect.Effect<void, DriverError, Scope.Scope> {
     const { instance } = this
-    const { program, generation, setup, env } = instance
+    const { command, generation, setup, env } = instance
     const log = join(setup.layout.logs, "server.log")
     return Effect.gen({ self: this }, function* () {
       yield* removeInside(setup.layout.logs, log)
-      const server = yield* startServer([...program.command, ...generation.serverArgs], {
+      const server = yield* startServer([...command, ...generation.serverArgs], {
         cwd: setup.layout.project,
         env: { ...env.server, ...(yield* markStrays) },
         log,

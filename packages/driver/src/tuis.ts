@@ -36,9 +36,9 @@ const openSession = Effect.fnUntraced(function* (
   timeline: TimelineWriter | undefined,
   overrides: NodeJS.ProcessEnv,
 ): Effect.fn.Return<TuiSession, DriverError, Scope.Scope> {
-  const { program, generation, relays, layout } = instance
+  const { generation, relays, layout } = instance
   const id = uniqueId()
-  const command: Command = [...program.command, ...generation.tuiArgs(instance.outside?.url ?? relays.tuis.url)]
+  const command: Command = [...instance.command, ...generation.tuiArgs(instance.outside?.url ?? relays.tuis.url)]
   const env = { ...instance.env.tui, ...overrides, [pluginEnv.tui]: id }
   const tape = instance.trace.tape(name)
   tape.begin(viewport)

@@ -4,6 +4,7 @@ import { build } from "esbuild"
 await build({
   entryPoints: {
     "checkout-preload": "src/plugin/checkout-preload.ts",
+    confine: "src/plugin/confine.ts",
     "v1/server": "src/plugin/v1-server.ts",
     "v1/tui": "src/plugin/v1-tui.ts",
     "v2/index": "src/plugin/v2-server.ts",
@@ -13,7 +14,7 @@ await build({
   bundle: true,
   platform: "node",
   format: "esm",
-  external: ["solid-js"],
+  external: ["solid-js", "bun:ffi"],
 })
 await build({
   entryPoints: ["src/plugin/stand-in-shell.ts", "src/plugin/end-strays.ts"],

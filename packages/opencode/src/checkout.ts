@@ -44,6 +44,9 @@ function conditionsOf(root: JsonObject, workspace: JsonObject): ReadonlyArray<st
   return Array.from(script.matchAll(/--conditions[= ]+([\w-]+)/g), ([, name]) => `--conditions=${name}`)
 }
 
+/** With these Bun, like a release, reads neither the bunfig.toml nor the .env of the project that it runs in. */
+export const plainBunFlags = ["--no-install", "--no-env-file", "--config=/dev/null"] as const
+
 /** Where Bun and Drive's preload keep what they have compiled of checkouts. */
 export const compiledFolder = (): string => join(cacheFolder(), "compiled")
 
@@ -58,19 +61,13 @@ export const launchCheckout = Effect.fnUntraced(function* (
   if (!existsSync(join(root, "node_modules")))
     return yield* new OpenCodeError({ message: `${root} has no dependencies installed. Run "bun install" there.` })
   const workspace = yield* readConfigFile(join(root, generationFacts[generation].entryWorkspace, "package.json"))
-  // Like a release, it must read neither the bunfig.toml nor the .env of the project that it runs in.
-  const flags = [
-    "--no-install",
-    "--no-env-file",
-    "--config=/dev/null",
-    `--preload=${pluginFile("checkout-preload.js")}`,
-  ]
   return {
     generation,
     checkout: root,
     command: [
       yield* findBun(manifest),
-      ...flags,
+      ...plainBunFlags,
+      `--preload=${pluginFile("checkout-preload.js")}`,
       ...conditionsOf(manifest, workspace),
       join(root, entryFile(generation)),
     ],

@@ -28,6 +28,8 @@ export interface Setup {
   readonly password: string
   readonly simulated: ReadonlyArray<SimulatedTool>
   readonly plugins: ReadonlyArray<LinkedPlugin>
+  /** The shell of a harmless instance, which wins over any other. */
+  readonly harmlessShell?: string | undefined
   readonly own: OwnSettings
   /** What OpenCode goes without, of the files that were brought in. The user is told once it has started. */
   readonly notices: Set<string>

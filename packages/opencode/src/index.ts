@@ -17,6 +17,7 @@ export {
   type Vocabulary,
 } from "./generation.ts"
 export { generationOf } from "./generations.ts"
+export { confine } from "./harmless/confinement.ts"
 export { isObject, type Json, type JsonObject, mergeJson, stableJson } from "./json.ts"
 export { shieldLinkedHome } from "./linked-folders.ts"
 export { missingModel } from "./missing-model.ts"
@@ -63,5 +64,5 @@ export { findPlugin, type PluginChoice, projectPluginFolders } from "./user-plug
 export { linkPlugins } from "./user-plugins/link.ts"
 export { optionalMembers, problemsWith, satisfying } from "./validate.ts"
 export { generationFacts, isVersion, newestGeneration, pinnedV1Version, pinnedVersion } from "./versions.ts"
-export type { ClickSpot, Survey, UiElement, UiNode, UiSnapshot, UiState } from "./widgets.ts"
+export type { ClickSpot, Survey, UiCommand, UiElement, UiNode, UiSnapshot, UiState } from "./widgets.ts"
 export { markStrays } from "./strays.ts"

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "./json.ts"
-import type { Survey, UiBox, UiSnapshot, UiState } from "./widgets.ts"
+import type { Survey, UiBox, UiCommand, UiSnapshot, UiState } from "./widgets.ts"
 
 /** Raised with any change that an older plugin or driver would misread. */
 export const protocolVersion = 1
@@ -15,6 +15,8 @@ export const pluginEnv = {
   shellCall: "OPENCODE_DRIVE_SHELL_CALL",
   holdTimers: "OPENCODE_DRIVE_HOLD_TIMERS",
   keepAlive: "OPENCODE_DRIVE_KEEP_ALIVE",
+  limits: "OPENCODE_DRIVE_LIMITS",
+  forbidden: "OPENCODE_DRIVE_FORBIDDEN",
 } as const
 
 /** The header in which the server half says what a model request is for. */
@@ -23,6 +25,16 @@ export const kindHeader = "x-drive-kind"
 /** The built-in tools that Drive can simulate. */
 export const simulatedTools = ["shell", "webfetch", "websearch", "write"] as const
 export type SimulatedTool = (typeof simulatedTools)[number]
+
+/** All that a confined process may do. Paths are real ones, and a folder stands for everything below it. */
+export interface Limits {
+  readonly write: ReadonlyArray<string>
+  readonly read: ReadonlyArray<string>
+  /** The programs that it may start, besides itself. They are confined as it is. */
+  readonly run: ReadonlyArray<string>
+  /** The TCP ports that it may connect to. */
+  readonly ports: ReadonlyArray<number>
+}
 
 /** How each half of the plugin opens. */
 export interface Hello {
@@ -33,6 +45,8 @@ export interface Hello {
   readonly capabilities: ReadonlyArray<string>
   /** Which TUI this is. */
   readonly tui?: string
+  /** In a harmless instance, whether the process has found that the system does hold it to its limits. */
+  readonly confined?: boolean
 }
 
 /** A tool that exists only for a run. */
@@ -132,6 +146,10 @@ export interface TuiApi {
   repaint(params: null): void
   /** Fires the held timers that were set for at most this many milliseconds. */
   fireTimers(upToMs: number): void
+  /** The commands that can be run now. */
+  commands(params: null): ReadonlyArray<UiCommand>
+  /** Runs a command. Returns whether it was among those. */
+  dispatch(command: { readonly id: string; readonly input?: string | undefined }): boolean
   /** The id of the session that is open, if one is. */
   session(params: null): string | null
   openSession(id: string): void

@@ -69,3 +69,18 @@ export interface Survey {
   /** What has been thrown and not caught since the first survey. */
   readonly uncaught: ReadonlyArray<string>
 }
+
+/** One of OpenCode's commands, or a plugin's. `id` is what `dispatch` takes. */
+export interface UiCommand {
+  readonly id: string
+  readonly title?: string
+  readonly category?: string
+  /** Its first key binding, such as `ctrl+x n`. */
+  readonly key?: string
+  /** What follows the `/` that runs it from the prompt. */
+  readonly slash?: string
+  /** Whether it takes the text that follows its slash name. */
+  readonly takesInput: boolean
+  /** Whether the command palette lists it. */
+  readonly palette: boolean
+}

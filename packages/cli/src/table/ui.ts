@@ -159,6 +159,14 @@ export const uiCommands: ReadonlyArray<Command> = [
     run: (ui, params) => ui.mouse(params),
   }),
   action({
+    name: "ui.dispatch",
+    summary: "Run the command with this id in ui.commands. input is for one that takes text after its slash name.",
+    params: Struct({ id: Schema.NonEmptyString, input: optional(Schema.String) }),
+    example: { id: "model.list" },
+    bare: bareAs("id", "model.list"),
+    run: (ui, { id, input }) => ui.dispatch(id, input),
+  }),
+  action({
     name: "ui.resize",
     summary: "Resize the terminal.",
     params: Struct({ cols: Int, rows: Int }),
@@ -210,6 +218,12 @@ export const uiCommands: ReadonlyArray<Command> = [
   }),
   look({ name: "ui.state", summary: "The focus and the interactive elements.", params: none, run: (ui) => ui.state() }),
   look({ name: "ui.snapshot", summary: "The semantic nodes.", params: none, run: (ui) => ui.snapshot() }),
+  look({
+    name: "ui.commands",
+    summary: "The commands that can be run now: id, title, category, key and slash name.",
+    params: none,
+    run: (ui) => ui.commands(),
+  }),
   command({
     name: "ui.recording.mark",
     summary: "Show a caption in the video from now on.",

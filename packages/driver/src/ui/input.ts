@@ -1,4 +1,4 @@
-import type { UiElement, UiNode, UiState } from "@drive/opencode"
+import { didYouMean, sentences, type UiElement, type UiNode, type UiState } from "@drive/opencode"
 import { encodeKey, encodePaste, encodeTyping, plainText, textLimits } from "@drive/terminal"
 import * as Effect from "effect/Effect"
 import { type UiError, UiTargetError } from "../errors.ts"
@@ -73,6 +73,17 @@ const boxOf = Effect.fnUntraced(function* (
   return (yield* session.ask("ui.state", "locate", num)) ?? (yield* gone(`Element ${num}`))
 })
 
+const dispatch = Effect.fnUntraced(function* (
+  session: TuiSession,
+  id: string,
+  input?: string,
+): Effect.fn.Return<void, UiError> {
+  if (yield* session.ask("ui.commands", "dispatch", { id, input })) return yield* session.drawn
+  const ids = (yield* session.ask("ui.commands", "commands", null)).map((command) => command.id)
+  const message = sentences(`No command "${id}" can be run on this screen.`, didYouMean(id, ids), "See ui.commands.")
+  return yield* new UiTargetError({ message })
+})
+
 export const actions: Implementation<UiActions> = {
   type: (session, text) => type(session, text),
   submit: (session, text) => type(session, text, encodeKey("enter")),
@@ -91,6 +102,7 @@ export const actions: Implementation<UiActions> = {
     const message = `No element on screen that takes focus has the number ${num}. See ui.state.`
     return yield* new UiTargetError({ message })
   }),
+  dispatch: (session, id, input) => thenState(session, dispatch(session, id, input)),
   resize: Effect.fnUntraced(function* (session, size) {
     const viewport = yield* session.resize(size)
     if (session.can("ui.barrier")) yield* session.ask("ui.barrier", "resized", viewport)

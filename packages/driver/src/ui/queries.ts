@@ -16,6 +16,7 @@ export const reads: Implementation<UiReads> = {
   matches: (session, what) => session.shows(what),
   state: (session) => session.ask("ui.state", "state", null),
   snapshot: (session) => session.ask("ui.snapshot", "snapshot", null),
+  commands: (session) => session.ask("ui.commands", "commands", null),
 }
 
 /** Something that `getElement` or `getNode` looks among. */

@@ -1,5 +1,5 @@
 import type { Frame, Normalized, Viewport } from "@drive/frame"
-import type { UiElement, UiNode, UiSnapshot, UiState } from "@drive/opencode"
+import type { UiCommand, UiElement, UiNode, UiSnapshot, UiState } from "@drive/opencode"
 import type { StillOptions } from "@drive/render"
 import type { Modifiers, Mouse } from "@drive/terminal"
 import type * as Effect from "effect/Effect"
@@ -26,6 +26,8 @@ export interface UiActions {
   /** Clicks a target, waiting for it first if it is text. */
   readonly click: (target: ClickTarget, options?: ClickOptions) => Op<UiState>
   readonly focus: (target: number | UiElement | UiNode) => Op<UiState>
+  /** Runs one of `commands` by its id, as its key would. `input` is for one that takes text after its slash name. */
+  readonly dispatch: (id: string, input?: string) => Op<UiState>
   readonly resize: (viewport: Viewport) => Op<UiState>
 }
 
@@ -40,6 +42,8 @@ export interface UiReads {
   readonly matches: (text: string | RegExp) => Op<boolean>
   readonly state: () => Op<UiState>
   readonly snapshot: () => Op<UiSnapshot>
+  /** The commands that can be run now, OpenCode's and its plugins'. */
+  readonly commands: () => Op<ReadonlyArray<UiCommand>>
 }
 
 /** Waiting for the TUI, and saving what it shows. */

@@ -48,6 +48,25 @@ onEachRelease(({ v1, shared }) => {
       expect(yield* ui.text()).toBe(before)
     }))
 
+  test("commands are listed and run, and one that cannot be run is refused", () =>
+    plain(function* ({ ui }) {
+      const commands = yield* ui.commands()
+      expect(commands.find(({ id }) => id === "model.list")).toEqual({
+        id: "model.list",
+        title: "Switch model",
+        category: "Agent",
+        key: "ctrl+x m",
+        slash: "models",
+        takesInput: false,
+        palette: true,
+      })
+      expect((yield* Effect.flip(ui.dispatch("model.lsit"))).message).toContain('Did you mean "model.list"?')
+      expect((yield* Effect.flip(ui.dispatch("session.undo")))._tag).toBe("UiTargetError")
+      yield* ui.dispatch("model.list")
+      yield* ui.waitFor("Select model", patient)
+      yield* ui.press("escape")
+    }))
+
   test("settling spans a pause, stops at a gate, and names what never ends", () =>
     plain(function* ({ ui, llm }) {
       yield* llm.queue(Llm.text("First. "), Llm.pause(1000), Llm.text("Second. "), Llm.gate("g"), Llm.text("Third."))

@@ -1,6 +1,8 @@
 import { homedir } from "node:os"
 import { pluginEnv, protocolVersion, type TuiApi } from "../protocol.ts"
+import type { UiCommand } from "../widgets.ts"
 import { drawn, echoBarriers } from "./barrier.ts"
+import { isConfined } from "./confined.ts"
 import { crashes } from "./crashes.ts"
 import { holdTimers } from "./hold-timers.ts"
 import { dial } from "./link.ts"
@@ -20,6 +22,9 @@ export interface TuiHost {
   /** The id of the session that is open. */
   session(): string | undefined
   openSession(id: string): void | Promise<void>
+  /** The commands that can be run now. One that several layers offer may come more than once. */
+  commands(): ReadonlyArray<UiCommand>
+  dispatch(id: string, input?: string): void
   /** Whether, as far as this TUI has heard, a session is running. */
   isBusy(): boolean
   /** Whether a request has been taken up, and will get its answer only when the session's turn ends. */
@@ -85,6 +90,12 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
     restoreText: () => fixer.undo(),
     session: () => host.session() ?? null,
     openSession: (id) => host.openSession(id),
+    commands: () => host.commands().filter(({ id }, at, all) => all.findIndex((other) => other.id === id) === at),
+    dispatch: ({ id, input }) => {
+      const reachable = host.commands().some((command) => command.id === id)
+      if (reachable) host.dispatch(id, input)
+      return reachable
+    },
     state: () => readState(renderer),
     snapshot: () => readSnapshot(renderer),
     survey: () => ({
@@ -121,7 +132,14 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
   const pasted = (): void => void drive.notify("pasted", null)
   renderer.keyInput.prependListener("paste", pasted)
   const tui = process.env[pluginEnv.tui]
-  await drive.call("hello", { role: "tui", protocol: protocolVersion, version, capabilities, tui })
+  await drive.call("hello", {
+    role: "tui",
+    protocol: protocolVersion,
+    version,
+    capabilities,
+    tui,
+    confined: isConfined(),
+  })
   return () => {
     renderer.keyInput.off("paste", pasted)
     stopEchoing()

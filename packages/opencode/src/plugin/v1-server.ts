@@ -3,6 +3,7 @@ import type { Event } from "@opencode-ai/sdk/v2/types"
 import type { V1Client } from "../client.ts"
 import { effectiveName, kindHeader, pluginEnv, protocolVersion, type ServerApi, type ToolSet } from "../protocol.ts"
 import { simulatedModel } from "../simulated-model.ts"
+import { isConfined } from "./confined.ts"
 import { hasImported } from "./imported.ts"
 import { dial } from "./link.ts"
 import { shellHooks, type Speaker } from "./v1-shell.ts"
@@ -40,6 +41,7 @@ async function server({ client }: { readonly client: V1Client }): Promise<object
   drive.socket.unref()
   tools = await drive.call("hello", {
     role: "server",
+    confined: isConfined(),
     protocol: protocolVersion,
     version: process.env[pluginEnv.version] ?? "",
     capabilities: ["tools.simulated", "tools.dynamic", "llm.kind"],

@@ -1,9 +1,16 @@
 import { readFileSync, watch } from "node:fs"
 import { basename, dirname } from "node:path"
+import type { UiCommand } from "../widgets.ts"
 import { crashes } from "./crashes.ts"
 import type { Renderer } from "./renderer.ts"
 import { connectTui } from "./tui-half.ts"
 import { until } from "./until.ts"
+
+/** A command in v1's keymap. */
+interface Command extends Readonly<Partial<Record<"title" | "category" | "slashName" | "namespace", string>>> {
+  readonly name: string
+  readonly hidden?: boolean
+}
 
 /** The part of v1's TUI plugin interface that Drive uses. */
 interface Api {
@@ -19,7 +26,15 @@ interface Api {
     readonly session: { status(id: string): { readonly type: string } | undefined }
   }
   readonly theme: { set(name: string): boolean; mode(): string }
-  readonly keymap: { dispatchCommand(name: string): unknown }
+  readonly keymap: {
+    dispatchCommand(name: string): unknown
+    getCommandEntries(query: { readonly visibility: "reachable" }): ReadonlyArray<{ readonly command: Command }>
+    getCommandBindings(query: {
+      readonly visibility: "registered"
+      readonly commands: ReadonlyArray<string>
+    }): ReadonlyMap<string, ReadonlyArray<unknown>>
+  }
+  readonly keys: { formatBindings(bindings: ReadonlyArray<unknown>): string | undefined }
   readonly tuiConfig: { readonly plugin?: ReadonlyArray<string | readonly [string, unknown]> }
   readonly plugins: {
     list(): ReadonlyArray<{ readonly spec: string; readonly enabled: boolean; readonly active: boolean }>
@@ -36,6 +51,20 @@ function followTheme({ theme, keymap }: Api, file: string): () => void {
     if (mode !== undefined && mode !== theme.mode()) keymap.dispatchCommand("theme.switch_mode")
   })
   return () => watcher.close()
+}
+
+function commandsOf({ keymap, keys }: Api): ReadonlyArray<UiCommand> {
+  const commands = keymap.getCommandEntries({ visibility: "reachable" }).map(({ command }) => command)
+  const bindings = keymap.getCommandBindings({ visibility: "registered", commands: commands.map(({ name }) => name) })
+  return commands.map(({ name, title, category, slashName, namespace, hidden }) => ({
+    id: name,
+    title,
+    category,
+    key: keys.formatBindings(bindings.get(name)?.slice(0, 1) ?? []) || undefined,
+    slash: slashName,
+    takesInput: false,
+    palette: namespace === "palette" && hidden !== true,
+  }))
 }
 
 /** Why each plugin failed, by the path that it is listed under. */
@@ -73,10 +102,12 @@ async function tui(api: Api, options: { readonly theme: string }): Promise<void>
   const disconnect = await connectTui({
     renderer: api.renderer,
     version: api.app.version,
-    capabilities: ["ui.barrier", "ui.state", "ui.focus", "ui.insert"],
+    capabilities: ["ui.barrier", "ui.state", "ui.focus", "ui.insert", "ui.commands"],
     hasModel: () => api.state.ready && api.state.provider.length > 0,
     session: () => api.route.current.params?.sessionID,
     openSession: (sessionID) => api.route.navigate("session", { sessionID }),
+    commands: () => commandsOf(api),
+    dispatch: (id) => api.keymap.dispatchCommand(id),
     isBusy: () => isRunning(api.route.current.params?.sessionID),
     spansTurn: ({ method, url }) =>
       method === "POST" && isRunning(/\/session\/([^/]+)\/(message|command|shell|summarize)\b/.exec(url)?.[1]),

@@ -1,6 +1,7 @@
 import type { Plugin } from "@opencode/plugin"
 import { kindHeader, protocolVersion, type ServerApi, type ToolSet } from "../protocol.ts"
 import { simulatedModel } from "../simulated-model.ts"
+import { isConfined } from "./confined.ts"
 import { hasImported } from "./imported.ts"
 import { dial } from "./link.ts"
 import { simulateShell } from "./v2-shell.ts"
@@ -32,6 +33,7 @@ async function setup(ctx: Plugin.Context): Promise<() => void> {
   const capabilities = ["tools.simulated", "tools.dynamic", "llm.kind"]
   tools = await drive.call("hello", {
     role: "server",
+    confined: isConfined(),
     protocol: protocolVersion,
     version: ctx.app.version,
     capabilities,

@@ -1,4 +1,5 @@
 import type { Plugin } from "@opencode/plugin/tui"
+import type { UiCommand } from "../widgets.ts"
 import type { Renderer } from "./renderer.ts"
 import { connectTui } from "./tui-half.ts"
 import { watchPlugins } from "./v2-plugin-host.ts"
@@ -14,13 +15,32 @@ function watchSessions({ data }: Plugin.Context): () => boolean {
   return () => data.session.list().some(({ id }) => data.session.status(id) === "running" || hasPrompt(id))
 }
 
+const commandsOf = ({ keymap }: Plugin.Context): ReadonlyArray<UiCommand> =>
+  keymap
+    .commands()
+    .flatMap(({ id, title, group, slash, palette = false }) =>
+      id === undefined
+        ? []
+        : [
+            {
+              id,
+              title,
+              category: group,
+              key: keymap.shortcuts(id)[0],
+              slash: slash?.name,
+              takesInput: slash?.arguments === true,
+              palette,
+            },
+          ],
+    )
+
 export default {
   id: "opencode-drive",
   setup: async (ctx) =>
     connectTui({
       renderer: ctx.renderer as Renderer,
       version: ctx.app.version,
-      capabilities: ["ui.barrier", "ui.state", "ui.focus", "ui.insert", "ui.snapshot"],
+      capabilities: ["ui.barrier", "ui.state", "ui.focus", "ui.insert", "ui.snapshot", "ui.commands"],
       hasModel: () => ctx.ui.model.current() !== undefined && Boolean(ctx.data.location.agent.list()?.length),
       session: () => {
         const route = ctx.ui.router.current()
@@ -31,6 +51,8 @@ export default {
         ctx.ui.router.navigate({ type: "session", sessionID })
       },
       boundKeys: () => ctx.keymap.active().flatMap(({ key, continues }) => (continues ? [] : [key])),
+      commands: () => commandsOf(ctx),
+      dispatch: (id, input) => ctx.keymap.dispatch(id, input),
       isBusy: watchSessions(ctx),
       loadPlugins: await watchPlugins(ctx),
     }),

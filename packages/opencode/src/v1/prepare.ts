@@ -80,7 +80,7 @@ export const prepare: Generation["prepare"] = Effect.fnUntraced(function* (setup
   yield* refuseLinkedProject(setup)
   yield* shieldLinkedFolder(join(layout.project, ".opencode"))
   for (const path of configFiles(layout).filter((file) => existsSync(file))) yield* convertFile(setup, path)
-  const shell = yield* writeShell(layout, simulated.includes("shell"))
+  const shell = setup.harmlessShell ?? (yield* writeShell(layout, simulated.includes("shell")))
   const config = join(layout.drive, "opencode.json")
   // Unlike v2, v1 would stop to ask at the third equal call in a row, which a script makes on purpose.
   const base: JsonObject = { ...simulatedConfig(model), shell, share: "disabled", permission: { doom_loop: "allow" } }
@@ -93,7 +93,7 @@ export const prepare: Generation["prepare"] = Effect.fnUntraced(function* (setup
       ...generationFacts[1].signIn(password),
       [pluginEnv.version]: setup.version,
       OPENCODE_CONFIG: config,
-      OPENCODE_CONFIG_CONTENT: JSON.stringify(simulated.includes("shell") ? { shell } : {}),
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(setup.harmlessShell || simulated.includes("shell") ? { shell } : {}),
       OPENCODE_PRINT_LOGS: "1",
       // Without this there is no `websearch`.
       OPENCODE_ENABLE_EXA: "1",

@@ -41,12 +41,12 @@ export const prepare: Generation["prepare"] = Effect.fnUntraced(function* (setup
   }
   yield* writeAtomic(config, stableJson(baseConfig(setup)), 0o600)
   yield* tryFile("create", plugin, () => cpSync(pluginFile("v2"), plugin, { recursive: true }))
-  const binding = simulated.includes("shell") ? { shell: yield* writeStandInShell(layout) } : {}
+  const shell = setup.harmlessShell ?? (simulated.includes("shell") ? yield* writeStandInShell(layout) : undefined)
   return {
     server: {
       ...generationFacts[2].signIn(password),
       OPENCODE_CONFIG: config,
-      OPENCODE_CONFIG_CONTENT: JSON.stringify(binding),
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({ shell }),
       OPENCODE_PRINT_LOGS: "1",
     },
     tui: generationFacts[2].signIn(password),
