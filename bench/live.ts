@@ -20,9 +20,9 @@ async function startAndStop(version: string): Promise<void> {
   })
   show(`bare boot of ${version}`, boot)
   show("start", start)
-  showRatio("of bare boot", start / boot, { atMost: 1.3 })
+  showRatio("of bare boot", start / boot, { atMost: 1.15 })
   show("stop", stop)
-  showRatio("of bare boot", stop / boot, { atMost: 0.4 })
+  showRatio("of bare boot", stop / boot, { atMost: 0.25 })
 }
 
 async function sends(withPeer: boolean): Promise<void> {
@@ -41,7 +41,7 @@ async function sends(withPeer: boolean): Promise<void> {
     for (const command of ["ui.text", "ui.matches", "ui.capture", "ui.screenshot"] as const) {
       const peer = command === "ui.screenshot" ? "screenshot" : "snapshot"
       show(`send ${command}`, times[command])
-      showRatio("of node -e 0", times[command] / times.empty, { atMost: peer === "screenshot" ? 2.2 : 1.5 })
+      showRatio("of node -e 0", times[command] / times.empty, { atMost: peer === "screenshot" ? 1.35 : 1.2 })
       if (withPeer)
         showRatio(`faster than tuistory ${peer} (${times[peer].toFixed(0)} ms)`, times[peer] / times[command], {
           atLeast: 5,

@@ -37,7 +37,7 @@ for (const version of releases) {
   })
   show(`bare turn of ${version}`, turn)
   show("run of one turn and a screenshot, type check included", run)
-  showRatio("of bare turn", run / turn, { atMost: 1.5 })
+  showRatio("of bare turn", run / turn, { atMost: 1.3 })
   show("check", check)
   showRatio("of bare turn", check / turn, { atMost: 0.5 })
 }

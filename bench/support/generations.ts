@@ -1,4 +1,6 @@
 import { pinnedVersion } from "@drive/opencode"
 
-/** One release of each generation. */
-export const releases: ReadonlyArray<string> = [pinnedVersion, "1.19.5"]
+const chosen = process.env.OPENCODE_DRIVE_OPENCODE
+
+/** The release that `OPENCODE_DRIVE_OPENCODE` names, or else one of each generation. */
+export const releases: ReadonlyArray<string> = chosen ? [chosen] : [pinnedVersion, "1.19.5"]

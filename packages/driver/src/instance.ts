@@ -21,6 +21,7 @@ import {
   markStrays,
   pluginEnv,
   type Program,
+  quickBoot,
   seededRandom,
   type Setup,
   shieldLinkedHome,
@@ -180,6 +181,7 @@ export const openInstance = Effect.fnUntraced(function* (
   for (const { changes } of [model, activity, toolRouter]) yield* changes.forwardTo(workChanges)
   const shared = {
     ...isolatedEnv(layout, model.url, outside && new URL(outside.url).hostname),
+    ...quickBoot,
     ...program.env,
     ...opencode.env,
     ...confinement?.env,

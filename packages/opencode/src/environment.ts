@@ -59,5 +59,19 @@ export const ordinaryBoot = { OPENCODE_FAST_BOOT: "" } as const
 /** The files in `layout.drive` that `isolatedEnv` names. */
 export const isolationFiles = { "models.json": "{}", "alsa.conf": "pcm.!default { type null }\n" } as const
 
+/**
+ * Bun compiles code again once it has run a few hundred times, which takes a quarter of a boot's CPU and pays only much
+ * later. With these it waits for code that is really hot, and collects no garbage while the heap is still small.
+ */
+export const quickBoot = {
+  BUN_JSC_thresholdForJITAfterWarmUp: "2000",
+  BUN_JSC_thresholdForOptimizeAfterWarmUp: "30000",
+  BUN_JSC_thresholdForOptimizeAfterLongWarmUp: "30000",
+  BUN_JSC_thresholdForOptimizeSoon: "30000",
+  BUN_JSC_thresholdForFTLOptimizeAfterWarmUp: "1000000",
+  BUN_JSC_thresholdForOMGOptimizeAfterWarmUp: "5000000",
+  BUN_JSC_largeHeapSize: String(128 << 20),
+} as const
+
 /** Fixes the example prompt on the home screen, which the TUI picks at random. */
 export const seededRandom = { BUN_JSC_forceWeakRandomSeed: "1", BUN_JSC_forcedWeakRandomSeed: "1" } as const

@@ -5,7 +5,15 @@ export { cacheFolder, type Progress, stderrProgress } from "./cache.ts"
 export { checkoutGeneration, compiledFolder, notACheckout } from "./checkout.ts"
 export { type ClientOf, mismatchedClient, type OpenCodeClient, type V1Client } from "./client.ts"
 export { parseConfig, readConfigFile } from "./config-file.ts"
-export { isolatedEnv, isolationFiles, type Layout, layoutOf, ordinaryBoot, seededRandom } from "./environment.ts"
+export {
+  isolatedEnv,
+  isolationFiles,
+  type Layout,
+  layoutOf,
+  ordinaryBoot,
+  quickBoot,
+  seededRandom,
+} from "./environment.ts"
 export { ConfigError, OpenCodeError } from "./errors.ts"
 export {
   describeRequest,
