@@ -117,7 +117,8 @@ export interface ControlApi {
   reloadTuis(paths: ReadonlyArray<string>): boolean
   /** Ends the script, and answers once its finalizers have run. */
   interrupt(params: null): void
-  close(params: null): Closed
+  /** Ends OpenCode. With `discard`, the artifacts are about to be removed. */
+  close(params: { readonly discard: boolean }): Closed
 }
 
 /** What a supervisor answers. */

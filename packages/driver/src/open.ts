@@ -52,6 +52,8 @@ export interface DriverHandle {
   readonly exportRecordings: Effect.Effect<Exports>
   /** Ends the TUIs and the server, and exports the recordings. */
   readonly close: Effect.Effect<Exports>
+  /** As `close`, where the artifacts are about to be removed. A TUI then gets no time to flush its log. */
+  readonly discard: Effect.Effect<Exports>
 }
 
 /** Schema is slow to load, and a `start` with no script has nothing to check. */
@@ -73,13 +75,11 @@ const ownArtifacts = Effect.fnUntraced(function* (keep: boolean) {
 
 /** Plays out the model, ends OpenCode, exports the recordings and gives the report. */
 const settle = Effect.fnUntraced(function* (
-  { instance, tuis, drain, close }: DriverHandle,
+  { instance, drain, close, discard }: DriverHandle,
   retained: boolean,
 ): Effect.fn.Return<RunReport, DriverError> {
   yield* drain
-  // A TUI takes a while to put its terminal back and flush its log, which nobody will read after a run that passed.
-  const kill = Effect.forEach(retained ? [] : [...tuis.open.values()], ({ process }) => process.session.terminal.kill)
-  const [, { recordings, errors }] = yield* Effect.all([kill, close], { concurrency: 2 })
+  const { recordings, errors } = yield* retained ? close : discard
   if (errors[0] !== undefined) return yield* errors[0]
   return {
     artifacts: instance.layout.home as AbsolutePath,
@@ -177,6 +177,10 @@ const assemble = Effect.fnUntraced(function* (
   const exportRecordings = Effect.suspend(() =>
     exportAll(tuis.recorders.filter(({ wantsVideo }) => wantsVideo).map((recorder) => recorder.finish)),
   )
+  const close = Effect.andThen(Scope.close(processes, Exit.void), exportRecordings)
+  const killTuis = Effect.suspend(() =>
+    Effect.forEach([...tuis.open.values()], ({ process }) => process.session.terminal.kill),
+  )
   const settled = yield* Effect.cached(Effect.suspend(() => settle(handle, options.keepArtifacts === true)))
   const handle: DriverHandle = {
     instance,
@@ -192,7 +196,8 @@ const assemble = Effect.fnUntraced(function* (
       [checkDropped, drainModel(instance, tuis, options.llm?.settlementTimeout), checkPluginViews(tuis)],
       { discard: true },
     ),
-    close: Effect.andThen(Scope.close(processes, Exit.void), exportRecordings),
+    close,
+    discard: Effect.zipWith(killTuis, close, (_, exports) => exports, { concurrent: true }),
   }
   return handle
 })

@@ -120,7 +120,8 @@ export const openHost = Effect.fnUntraced(function* (
       finished: () => changes.until(() => outcome && (outcome.failure?.message ?? null)),
       reloadTuis,
       interrupt: () => Fiber.interrupt(running),
-      close: () => Effect.map(Effect.andThen(run?.end ?? Effect.void, handle.close), closedOf),
+      close: ({ discard }) =>
+        Effect.map(Effect.andThen(run?.end ?? Effect.void, discard ? handle.discard : handle.close), closedOf),
     },
   }
 })

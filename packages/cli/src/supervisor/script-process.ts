@@ -113,8 +113,8 @@ export const openHostInChild = Effect.fnUntraced(function* (
       finished: () => Effect.catch(ask(peer, "finished", null), () => crash),
       reloadTuis: (paths) => ask(peer, "reloadTuis", paths),
       interrupt: () => Effect.catch(Effect.timeout(ask(peer, "interrupt", null), stuckMs), () => Effect.asVoid(end)),
-      close: () =>
-        Effect.catch(ask(peer, "close", null), () => Effect.andThen(end, salvage(new MediaFolder(job.artifacts)))),
+      close: (how) =>
+        Effect.catch(ask(peer, "close", how), () => Effect.andThen(end, salvage(new MediaFolder(job.artifacts)))),
     },
   }
 })

@@ -178,7 +178,8 @@ export class Supervisor {
       if (phase.status !== "up") return
       this.enter({ status: order === "stop" ? "stopping" : "starting" })
       const { control, keepArtifacts } = phase.host
-      const closed = yield* Effect.andThen(control.interrupt(null), control.close(null))
+      const discard = order === "stop" && !keepArtifacts
+      const closed = yield* Effect.andThen(control.interrupt(null), control.close({ discard }))
       this.note({ ...closed, kept: keepArtifacts ? artifacts : undefined })
     })
   }
