@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs"
-import { dirname, join, relative } from "node:path"
-import type { Plugin } from "esbuild"
+import { basename, dirname, join, relative } from "node:path"
+import type { BuildOptions, Plugin } from "esbuild"
 import { bundle, readManifest, root } from "./bundle.ts"
 
 /** `effect`, and each of its folders that has an index, such as `effect/http`. */
@@ -37,6 +37,18 @@ const withEndlessWaits: Plugin = {
   },
 }
 
+/** Effect holds two whole web apps for API docs, 5 MB, as strings. Its installed copy has them for whoever asks. */
+const withoutApiDocs: Plugin = {
+  name: "without-api-docs",
+  setup: (build) =>
+    build.onLoad({ filter: /effect\/dist\/http-api\/internal\/httpApi(Scalar|Swagger)\.js$/ }, ({ path }) => ({
+      contents: `import { createRequire } from "node:module"
+        import { pathToFileURL } from "node:url"
+        const manifest = pathToFileURL(createRequire(import.meta.url).resolve("effect/package.json"))
+        export const { css, javascript } = await import(new URL("dist/http-api/internal/${basename(path)}", manifest).href)`,
+    })),
+}
+
 /** Writes the module that a user's import of `specifier` gets: the members of a namespace in a bundle. */
 function writeFacade(outdir: string, specifier: string, index: string, path: string, namespace: object): void {
   const file = join(outdir, "modules", `${specifier}.js`)
@@ -56,14 +68,14 @@ export { ${names.map((name, at) => `_${at} as ${name}`).join(", ")} }
 export async function buildHost(
   outdir: string,
   entries: Readonly<Record<string, string>>,
-  external: ReadonlyArray<string>,
+  outside: BuildOptions,
 ): Promise<void> {
   const indexes = effectIndexes()
   const entryPoints = {
     ...entries,
     ...Object.fromEntries(indexes.map((index) => [entryName(index), `index:${index}`])),
   }
-  await bundle({ entryPoints, outdir, external: [...external], plugins: [withCore, withEndlessWaits] })
+  await bundle({ entryPoints, outdir, ...outside, plugins: [withCore, withEndlessWaits, withoutApiDocs] })
   for (const index of indexes) {
     const modules = (await import(index)) as Record<string, unknown>
     writeFacade(outdir, index, index, "index", modules)

@@ -2,9 +2,12 @@
 import { createHash } from "node:crypto"
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { basename, join } from "node:path"
+import type { BuildOptions } from "esbuild"
 import { buildHost } from "./build-host.ts"
+import { copyPty, ptyAlias } from "./build-pty.ts"
 import { bundle, bundleBin, copyAssets, readManifest, root } from "./bundle.ts"
 import { copyBareEffectTypes, emitDeclarations } from "./declarations.ts"
+import { writeNotices } from "./notices.ts"
 
 const dist = join(root, "dist")
 const cli = (file: string): string => join(root, "packages/cli/src", file)
@@ -15,8 +18,13 @@ const sharedWithUsers = ["effect", "@opencode/client"]
 const dependencies = Object.keys(readManifest(root).dependencies ?? {})
 const unbundled = dependencies.filter((name) => !sharedWithUsers.includes(name))
 
+const without = (names: ReadonlyArray<string>): BuildOptions => ({
+  external: [...names, ptyAlias],
+  alias: { "node-pty": ptyAlias },
+})
+
 /** No command calls OpenCode's client, which is large. */
-const withoutClient = [...unbundled, "@opencode/client"]
+const withoutClient = without([...unbundled, "@opencode/client"])
 
 /** Programs and scripts never run under Vitest. */
 const apiInHost = api
@@ -40,20 +48,23 @@ await Promise.all([
       },
     ],
   }),
-  bundle({ entryPoints: { main: cli("main.ts") }, outdir: join(dist, "cli"), external: withoutClient }),
+  bundle({ entryPoints: { main: cli("main.ts") }, outdir: join(dist, "cli"), ...withoutClient }),
   bundle({
     entryPoints: { supervisor: cli("supervisor/main.ts") },
     outdir: join(dist, "cli"),
-    external: withoutClient,
+    ...withoutClient,
   }),
-  bundle({ entryPoints: [cli("programs/hooks.ts")], outdir: join(dist, "host"), external: unbundled }),
-  buildHost(join(dist, "host"), hostEntries, unbundled),
-  bundle({ entryPoints: api, outdir: join(dist, "lib"), external: [...dependencies, "vitest"] }),
+  bundle({ entryPoints: [cli("programs/hooks.ts")], outdir: join(dist, "host"), ...without(unbundled) }),
+  buildHost(join(dist, "host"), hostEntries, without(unbundled)),
+  bundle({ entryPoints: api, outdir: join(dist, "lib"), ...without([...dependencies, "vitest"]) }),
   emitDeclarations(api, join(dist, "types")),
 ])
 copyBareEffectTypes(join(dist, "host/effect-types"))
 copyAssets(dist)
 cpSync(join(root, "apps/catalog/assets"), join(dist, "assets"), { recursive: true })
+copyPty(join(dist, "pty"))
+// The pages of the site and of a trace are built by their own packages.
+writeNotices(dist, ["node-pty", "preact", "astro"], "Each font's licence lies beside it, under assets.")
 
 // Reviews keep their results by this, so another build of Drive plays its flows anew.
 const files = readdirSync(dist, { recursive: true, withFileTypes: true }).filter(

@@ -2,6 +2,7 @@ import { chmodSync, cpSync, existsSync, readdirSync, readFileSync } from "node:f
 import { join, resolve } from "node:path"
 import { build, type BuildOptions } from "esbuild"
 import { directImports } from "./entries.ts"
+import { noteBundled } from "./notices.ts"
 
 /** The root of the checkout. */
 export const root = resolve(import.meta.dirname, "..")
@@ -17,7 +18,7 @@ export const readManifest = (folder: string): Manifest =>
 
 /** Bundles for Node as ES modules, with what entries share in chunks beside them. */
 export async function bundle(options: BuildOptions): Promise<void> {
-  await build({
+  const { metafile } = await build({
     bundle: true,
     splitting: true,
     platform: "node",
@@ -25,7 +26,6 @@ export async function bundle(options: BuildOptions): Promise<void> {
     format: "esm",
     // jsonc-parser's `main` loads its parts in a way that cannot be bundled.
     mainFields: ["module", "main"],
-    alias: { "@xterm/headless": "@xterm/headless/lib-headless/xterm-headless.js" },
     // CommonJS dependencies need it to reach Node's own modules.
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
@@ -37,8 +37,11 @@ export async function bundle(options: BuildOptions): Promise<void> {
     legalComments: "eof",
     logLevel: "warning",
     ...options,
+    alias: { "@xterm/headless": "@xterm/headless/lib-headless/xterm-headless.js", ...options.alias },
     plugins: [...(options.plugins ?? []), directImports],
+    metafile: true,
   })
+  noteBundled(metafile)
 }
 
 /** Bundles a command as one CommonJS file, which Node starts several milliseconds sooner than a module. */

@@ -30,62 +30,76 @@ export default OpenCodeDriver.use({ tools: ["shell"], tui: { recording: true } }
 )
 `
 
-/** Installs Drive in an empty folder as a user who is not root, and uses it. `source` gives what to install. */
-export async function installAndUse(source) {
+/** Packs the build into a folder, and gives the tarball's path. */
+export async function tarball(folder) {
+  const flags = ["--ignore-scripts", "--silent", "--pack-destination", folder]
+  return join(folder, (await exec("npm", ["pack", ...flags], { cwd: checkout })).stdout.trim().split("\n").at(-1))
+}
+
+/** The settings that reach this machine's registry, which each package manager reads from the environment. */
+async function registrySettings() {
+  const get = async (key) => (await exec("npm", ["config", "get", key])).stdout.trim()
+  const [registry, cafile] = await Promise.all([get("registry"), get("cafile")])
+  const certificates = cafile === "null" ? {} : { npm_config_cafile: cafile, NODE_EXTRA_CA_CERTS: cafile }
+  return { npm_config_registry: registry, ...certificates }
+}
+
+/** An empty project of a user who is not root, with OpenCode and no Drive. `programs` are folders to put on its PATH. */
+export async function newUser(programs = []) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "drive-install-")))
   onTestFinished(() => rmSync(home, { recursive: true, force: true }))
   const opencode = join(home, "opencode")
   copyFileSync(await Effect.runPromise(fetchRelease(pinnedVersion)), opencode)
   chmodSync(opencode, 0o755)
-  const spec = await source(home)
   const cwd = mkdtempSync(join(home, "project-"))
   writeFileSync(join(cwd, "package.json"), '{ "type": "module" }')
   writeFileSync(join(cwd, "drive.ts"), program)
-  if (user.uid !== undefined) await exec("chown", ["-R", `${nobody}:${nobody}`, home])
-
-  const npmSettings = await Promise.all(
-    ["registry", "cafile"].map(async (key) => [
-      `npm_config_${key}`,
-      (await exec("npm", ["config", "get", key])).stdout.trim(),
-    ]),
-  )
   const path = process.env.PATH.split(":").filter((folder) => !folder.startsWith(checkout))
   const env = {
-    ...Object.fromEntries(npmSettings.filter(([, value]) => value !== "null")),
+    ...(await registrySettings()),
     HOME: home,
     TMPDIR: home,
-    PATH: [join(cwd, "node_modules/.bin"), ...path].join(":"),
+    PATH: [join(cwd, "node_modules/.bin"), ...programs, ...path].join(":"),
     OPENCODE_DRIVE_OPENCODE: opencode,
   }
-  const run = async (command, ...args) => (await exec(command, args, { cwd, env, ...user })).stdout.trim()
-  const drive = (...args) => run("opencode-drive", ...args)
-  await run("npm", "install", "--no-audit", spec)
+  const run = async (command, ...args) =>
+    (await exec(command, args, { cwd, env, ...user, maxBuffer: Infinity })).stdout.trim()
+  const install = async (...command) => {
+    if (user.uid !== undefined) await exec("chown", ["-R", `${nobody}:${nobody}`, home])
+    await run(...command)
+  }
+  return { home, cwd, run, install, drive: (...args) => run("opencode-drive", ...args) }
+}
 
+/** Starts an instance, talks to it, and stops it. None of that fetches anything. */
+export async function useInstance({ home, drive }) {
   await drive("start", "--name", "installed", "--record")
-  onTestFinished(() =>
-    drive("stop", "--name", "installed").then(
-      () => {},
-      () => {},
-    ),
-  )
-  const screen = await drive(
-    "send",
-    "--name",
-    "installed",
-    "--command.ui.submit",
-    '{"text":"Hi"}',
-    "--command.ui.settle",
-    "--command.ui.text",
-  )
+  onTestFinished(() => drive("stop", "--name", "installed").catch(() => {}))
+  const send = (...args) => drive("send", "--name", "installed", ...args)
+  const screen = await send("--command.ui.submit", '{"text":"Hi"}', "--command.ui.settle", "--command.ui.text")
   expect(screen).toContain("This is a simulated reply.")
+  expect(existsSync(await send("--command.ui.screenshot"))).toBe(true)
   expect(existsSync(await drive("stop", "--name", "installed"))).toBe(true)
+  expect(existsSync(join(home, ".cache/opencode-drive/packages"))).toBe(false)
+}
 
+/** Checks what the program printed: OpenCode's version, and the paths of a picture and a video. */
+export function expectProgramRan(printed) {
+  const [version, ...media] = printed.split(" ")
+  expect([version, ...media.map((file) => existsSync(file))]).toEqual([pinnedVersion, true, true])
+}
+
+/** Builds a site and a report. */
+export async function usePages({ home, cwd, drive }) {
   const sets = join(home, "sets")
   for (const text of ["one", "two"]) await writeSet(sets, text, { chat: { states: { reply: frameOf([text]) } } })
   await drive("site", "--out", sets, "--build", "site")
   await drive("diff", "one...one", "--out", sets, "--report", "report")
   expect(["site", "report"].map((folder) => existsSync(join(cwd, folder, "index.html")))).toEqual([true, true])
+}
 
+/** Compiles the program against the published types, and runs it on plain Node. */
+export async function useLibrary({ cwd, run }) {
   const files = ["drive.ts", ...(await publishedTypes(cwd))]
   const compilerOptions = {
     strict: true,
@@ -97,19 +111,11 @@ export async function installAndUse(source) {
   }
   writeFileSync(join(cwd, "tsconfig.json"), JSON.stringify({ files, compilerOptions }))
   // Other packages' declarations have faults of their own, and `skipLibCheck` would hide ours with theirs.
-  const diagnostics = await run("tsc").catch((error) => error.stdout)
-  expect(diagnostics.split("\n").filter((line) => /^(?!node_modules\/(?!opencode-drive\/))\S/.test(line))).toEqual([])
-
-  await drive("check", "drive.ts")
-  const plainNode =
-    'import { Effect } from "effect"; import program from "./out/drive.js"; await Effect.runPromise(program)'
-  for (const printed of [
-    await drive("run", "drive.ts"),
-    await run(process.execPath, "--input-type=module", "-e", plainNode),
-  ]) {
-    const [version, ...media] = printed.split(" ")
-    expect([version, ...media.map((file) => existsSync(file))]).toEqual([pinnedVersion, true, true])
-  }
+  const { stdout } = await exec(join(checkout, "node_modules/.bin/tsc"), { cwd }).catch((error) => error)
+  const isOurs = (line) => /^\S/.test(line) && /^(?!node_modules\/)|^[^(]*\/opencode-drive\/dist\//.test(line)
+  expect(stdout.split("\n").filter(isOurs)).toEqual([])
+  const main = 'import { Effect } from "effect"; import program from "./out/drive.js"; await Effect.runPromise(program)'
+  expectProgramRan(await run("node", "--input-type=module", "-e", main))
 }
 
 /** Writes a module that imports every entry of the package that needs nothing else installed, and gives its name. */

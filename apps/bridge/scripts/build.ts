@@ -1,6 +1,7 @@
-import { chmodSync, cpSync, rmSync } from "node:fs"
+import { chmodSync, rmSync } from "node:fs"
 import { join, resolve } from "node:path"
-import { bundle, root } from "../../../scripts/bundle.ts"
+import { bundle } from "../../../scripts/bundle.ts"
+import { writeLicences } from "../../../scripts/notices.ts"
 
 const dist = resolve(import.meta.dirname, "../dist")
 
@@ -12,4 +13,4 @@ await bundle({
   external: ["@anthropic-ai/claude-agent-sdk", "@vscode/ripgrep"],
 })
 chmodSync(join(dist, "open-claude.js"), 0o755)
-cpSync(join(root, "LICENSE"), join(dist, "LICENSE"))
+writeLicences(dist)

@@ -1,6 +1,7 @@
-import { cpSync, rmSync } from "node:fs"
+import { rmSync } from "node:fs"
 import { join, resolve } from "node:path"
 import { bundle, bundleBin, root } from "../../../scripts/bundle.ts"
+import { writeLicences } from "../../../scripts/notices.ts"
 
 const source = (file: string): string => resolve(import.meta.dirname, "../src", file)
 const dist = resolve(import.meta.dirname, "../dist")
@@ -23,4 +24,4 @@ await Promise.all([
     outdir: resolve(dist, "../assets/plugin"),
   }),
 ])
-cpSync(join(root, "LICENSE"), join(dist, "LICENSE"))
+writeLicences(dist)

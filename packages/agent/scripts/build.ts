@@ -1,7 +1,8 @@
-import { chmodSync, cpSync, rmSync } from "node:fs"
+import { chmodSync, rmSync } from "node:fs"
 import { join, resolve } from "node:path"
-import { bundle, root } from "../../../scripts/bundle.ts"
+import { bundle } from "../../../scripts/bundle.ts"
 import { emitDeclarations } from "../../../scripts/declarations.ts"
+import { writeLicences } from "../../../scripts/notices.ts"
 
 const source = (file: string): string => resolve(import.meta.dirname, "../src", file)
 const dist = resolve(import.meta.dirname, "../dist")
@@ -17,4 +18,4 @@ await Promise.all([
   emitDeclarations([source("engine.ts")], join(dist, "types")),
 ])
 chmodSync(join(dist, "occ.js"), 0o755)
-cpSync(join(root, "LICENSE"), join(dist, "LICENSE"))
+writeLicences(dist)

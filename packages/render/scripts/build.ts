@@ -1,11 +1,13 @@
-import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs"
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { dirname, join } from "node:path"
 import { type Font, openSync } from "fontkit"
+import { mitTerms } from "../../../scripts/notices.ts"
 import { assetPath } from "../src/assets.ts"
 import { atlasCharacters, atlasFile } from "../src/atlas.ts"
 import { type BundledFont, styles } from "../src/fonts.ts"
 import { fontGlyph } from "../src/glyph.ts"
+import { iconLicence } from "./icon-licence.ts"
 
 /** Fontsource packages in order of preference, with the files to take from each. */
 const families: Record<string, RegExp> = {
@@ -37,18 +39,22 @@ function charactersOf(path: string): string {
 
 const folderOf = (name: string): string => dirname(createRequire(import.meta.url).resolve(`${name}/package.json`))
 
-const iconNotice = `nerd-icons.woff2 is PureNerdFont, Copyright (c) 2023 azurity, under the MIT License:
-https://github.com/azurity/pure-nerd-font
+const licenceOf = (folder: string): string => readFileSync(join(folder, "LICENSE"), "utf8")
 
-It holds the icons of Nerd Fonts, Copyright (c) 2014 Ryan L McIntyre, unchanged. Each set of icons keeps the licence
-of its authors, who are listed with it at https://github.com/ryanoasis/nerd-fonts/blob/master/license-audit.md
-`
+/** Some of these packages leave the copyright out of their licence. The font has it, under one name or another. */
+function fullLicence(folder: string, file: string): string {
+  const font = openSync(join(folder, "files", file)) as Font
+  const notices = [font.copyright, font.getName("license", "en")].map((text) => text?.split(/\r?\n\r?\n/)[0] ?? "")
+  const copyright = notices.find((text) => /copyright|\(c\)/i.test(text)) ?? ""
+  return licenceOf(folder).includes(copyright) ? licenceOf(folder) : `${copyright}\n\n${licenceOf(folder)}`
+}
 
 /** The icons of Nerd Fonts. The few ordinary characters among them stay with the text fonts. */
 function copyIcons(): BundledFont {
   const source = join(folderOf("@azurity/pure-nerd-font"), "PureNerdFont.woff2")
   copyFileSync(source, assetPath("fonts/nerd-icons.woff2"))
-  writeFileSync(assetPath("fonts/nerd-icons.LICENSE"), iconNotice)
+  const [ofl, apache] = [licenceOf(folderOf("@fontsource/commit-mono")), licenceOf(folderOf("typescript"))]
+  writeFileSync(assetPath("fonts/nerd-icons.LICENSE"), iconLicence([`MIT License\n\n${mitTerms()}`, ofl, apache]))
   return {
     files: ["nerd-icons.woff2"],
     characters: charactersOf(source).replace(/\P{Private_Use}/gu, ""),
@@ -58,8 +64,8 @@ function copyIcons(): BundledFont {
 
 function copyFamily([family, wanted]: [string, RegExp]): Array<BundledFont> {
   const folder = folderOf(`@fontsource/${family}`)
-  copyFileSync(join(folder, "LICENSE"), assetPath(`fonts/${family}.LICENSE`))
   const regulars = readdirSync(join(folder, "files")).filter((file) => wanted.test(file))
+  writeFileSync(assetPath(`fonts/${family}.LICENSE`), fullLicence(folder, regulars[0] ?? ""))
   return regulars.toSorted().map((regular) => {
     const files = family === "commit-mono" ? textVariants.map((name) => regular.replace("400-normal", name)) : [regular]
     for (const file of files) copyFileSync(join(folder, "files", file), assetPath(`fonts/${file}`))

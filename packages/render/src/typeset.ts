@@ -1,6 +1,7 @@
+import { createRequire } from "node:module"
 import { Attribute, cellSize, isEmoji } from "@drive/frame"
 import type * as Canvas from "@napi-rs/canvas"
-import { canvas } from "./canvas.ts"
+import { canvasFolder } from "./canvas.ts"
 import { RenderError } from "./errors.ts"
 import { type Face, facesFor } from "./fonts.ts"
 
@@ -23,8 +24,16 @@ const emojiSize = 16
 /** Metrics are rounded to pixels, so they are taken at a size where that does not matter. */
 const probeSize = 1000
 
+let library: typeof Canvas | undefined
 let probe: Canvas.SKRSContext2D | undefined
 const families = new Map<string, string>()
+
+function canvas(): typeof Canvas {
+  if (library !== undefined) return library
+  // Read once, as the library loads. Listing the machine's fonts is slow, and none is used.
+  process.env.DISABLE_SYSTEM_FONTS_LOAD = "1"
+  return (library = createRequire(import.meta.url)(canvasFolder()) as typeof Canvas)
+}
 
 function familyOf(path: string): string {
   const family = families.get(path) ?? `drive${families.size}`
