@@ -1,5 +1,5 @@
 import { join } from "node:path"
-import { type FileSystemError, listFolder, lockIfFree, removeInside, uniqueId } from "@drive/process"
+import { clearDeadLocks, type FileSystemError, listFolder, lockIfFree, removeInside, uniqueId } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 
@@ -7,9 +7,11 @@ import type * as Scope from "effect/Scope"
 export const draftsIn = (out: string): string => join(out, ".drafts")
 
 /** Deletes the drafts of captures that were killed. A living one holds the lock beside its draft. */
-const clearDeadDrafts = Effect.fnUntraced(function* (
-  drafts: string,
+export const clearDeadDrafts = Effect.fnUntraced(function* (
+  out: string,
 ): Effect.fn.Return<void, FileSystemError, Scope.Scope> {
+  const drafts = draftsIn(out)
+  yield* clearDeadLocks(drafts)
   for (const name of (yield* listFolder(drafts)).filter((each) => /^[0-9a-f]+$/.test(each)))
     if (yield* lockIfFree(join(drafts, `${name}.lock`))) yield* removeInside(drafts, join(drafts, name))
 }, Effect.scoped)
@@ -20,7 +22,7 @@ export const openDraft = Effect.fnUntraced(function* (
 ): Effect.fn.Return<string, FileSystemError, Scope.Scope> {
   const drafts = draftsIn(out)
   const draft = join(drafts, uniqueId())
-  yield* clearDeadDrafts(drafts)
+  yield* clearDeadDrafts(out)
   yield* lockIfFree(`${draft}.lock`)
   yield* Effect.addFinalizer(() => Effect.ignore(removeInside(drafts, draft)))
   return draft

@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { codeOf, FileSystemError, messageOf } from "./errors.ts"
 import { uniqueId } from "./unique-id.ts"
+import { afterOwnerEnds } from "./watchdog.ts"
 
 /** Runs synchronous file work. A failure reads "Could not `verb` `path`: cause". */
 export const tryFile = <A>(verb: string, path: string, work: () => A): Effect.Effect<A, FileSystemError> =>
@@ -93,9 +94,12 @@ export const removeInside = (root: string, path: string): Effect.Effect<void, Fi
     }
   })
 
-/** A private folder in the temporary directory, for as long as the scope lasts. */
-export const temporaryFolder = (): Effect.Effect<string, FileSystemError, Scope.Scope> =>
+/** A private folder in the temporary directory. It is deleted when the scope ends, or this process in any way. */
+export const temporaryFolder = (parent: string = tmpdir()): Effect.Effect<string, FileSystemError, Scope.Scope> =>
   Effect.acquireRelease(
-    tryFile("create a folder in", tmpdir(), () => fs.mkdtempSync(join(tmpdir(), "opencode-drive-"))),
-    (folder) => Effect.ignore(removeInside(dirname(folder), folder)),
-  )
+    tryFile("create a folder in", parent, () => {
+      const folder = fs.mkdtempSync(join(parent, "opencode-drive-"))
+      return { folder, dismiss: afterOwnerEnds('rm -rf -- "$1"', folder) }
+    }),
+    ({ folder, dismiss }) => Effect.map(Effect.ignore(removeInside(parent, folder)), dismiss),
+  ).pipe(Effect.map(({ folder }) => folder))

@@ -19,7 +19,7 @@ export {
 export { adoptGroup, describeExit, type ExitStatus, type Group, scopedGroup, signalGroup } from "./group.ts"
 export { meansNobody, readHolder } from "./holder.ts"
 export { onEventData, onLines } from "./lines.ts"
-export { awaitRelease, liveHolder, lock, lockIfFree, tryLock } from "./lock.ts"
+export { awaitRelease, clearDeadLocks, liveHolder, lock, lockIfFree, tryLock } from "./lock.ts"
 export { endMarked, hasMark } from "./marked.ts"
 export { maxMessageBytes, sendMessage } from "./messages.ts"
 export { handOverToNode } from "./node.ts"

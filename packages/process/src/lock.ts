@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { awaitClosed } from "./closed.ts"
 import { codeOf, type FileSystemError } from "./errors.ts"
-import { tryFile } from "./files.ts"
+import { listFolder, tryFile } from "./files.ts"
 import { type Holder, readHolder } from "./holder.ts"
 import { listenPrivately, tryConnect } from "./socket.ts"
 import { uniqueId } from "./unique-id.ts"
@@ -41,6 +41,16 @@ export const liveHolder = Effect.fnUntraced(function* (
   yield* release(path, holder)
   return undefined
 }, Effect.scoped)
+
+/** Clears the locks in a folder, which are named `*.lock`, whose holders have died. */
+export const clearDeadLocks = (folder: string): Effect.Effect<void, FileSystemError> =>
+  Effect.flatMap(listFolder(folder), (names) =>
+    Effect.forEach(
+      names.filter((name) => name.endsWith(".lock")),
+      (name) => liveHolder(join(folder, name)),
+      { discard: true },
+    ),
+  )
 
 /**
  * Takes a lock for the scope and gives undefined, or gives the living process that has it. `socket` is one that this

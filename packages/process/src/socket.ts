@@ -1,37 +1,22 @@
-import { chmodSync, mkdtempSync, rmSync } from "node:fs"
+import { chmodSync } from "node:fs"
 import { connect, createServer, type Socket } from "node:net"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { FileSystemError } from "./errors.ts"
-import { tryFile } from "./files.ts"
+import { temporaryFolder, tryFile } from "./files.ts"
 import { meansNobody } from "./holder.ts"
-import { afterOwnerEnds } from "./watchdog.ts"
 
 /** Socket paths stop at 103 bytes on macOS, and ours add 24 to their parent's. */
 const longestParent = 79
-
-const socketFolder: Effect.Effect<string, FileSystemError, Scope.Scope> = Effect.suspend(() => {
-  const parent = Buffer.byteLength(tmpdir()) <= longestParent ? tmpdir() : "/tmp"
-  const create = tryFile("create a folder in", parent, () => {
-    const folder = mkdtempSync(join(parent, "opencode-drive-"))
-    return { folder, dismiss: afterOwnerEnds('rm -rf -- "$1"', folder) }
-  })
-  return Effect.acquireRelease(create, ({ folder, dismiss }) =>
-    Effect.sync(() => {
-      rmSync(folder, { recursive: true, force: true })
-      dismiss()
-    }),
-  ).pipe(Effect.map(({ folder }) => folder))
-})
 
 /** Listens on a new Unix socket that only this user can reach, and gives its path. The scope ends every connection. */
 export const listenPrivately = Effect.fnUntraced(function* (
   accept: (socket: Socket) => void,
   { keepsAlive = true } = {},
 ): Effect.fn.Return<string, FileSystemError, Scope.Scope> {
-  const path = join(yield* socketFolder, "s")
+  const path = join(yield* temporaryFolder(Buffer.byteLength(tmpdir()) <= longestParent ? tmpdir() : "/tmp"), "s")
   const open = new Set<Socket>()
   const server = createServer((socket) => {
     open.add(socket)

@@ -37,7 +37,8 @@ const Result = Schema.Struct({
 export type FlowResult = Pick<typeof Result.Type, "version" | "confirmed" | "entry">
 
 const resultsFolder = (): string => join(cacheFolder(), "results")
-const reviewsFolder = (): string => join(cacheFolder(), "reviews")
+/** Where the sets and reports of reviews are. */
+export const reviewsFolder = (): string => join(cacheFolder(), "reviews")
 const notePath = (folder: string): string => join(folder, "result.json")
 
 /** The folder for the sets and the report that a command makes of a user's folder. Whoever uses it holds `FOLDER.lock`. */

@@ -1,8 +1,9 @@
 import { cacheFolder, compiledFolder } from "@drive/opencode"
-import { type FileSystemError, listFolder, removeInside } from "@drive/process"
+import { clearDeadLocks, type FileSystemError, listFolder, removeInside } from "@drive/process"
 import * as Effect from "effect/Effect"
-import { evictWorktrees } from "../git/worktrees.ts"
-import { evictResults, evictReviews } from "./cache.ts"
+import { clearDeadDrafts } from "../drafts.ts"
+import { evictWorktrees, worktreesFolder } from "../git/worktrees.ts"
+import { evictResults, evictReviews, reviewsFolder } from "./cache.ts"
 
 /** Each is made again in a moment, so once there are more than `limit`, all go. */
 const evictCompiled = Effect.fnUntraced(function* (
@@ -22,8 +23,17 @@ export const trimCache: Effect.Effect<void> = Effect.ignore(
   Effect.all([evictResults(256 << 20), evictReviews(8), evictCompiled(2000)]),
 )
 
+const clearAfterKills = Effect.suspend(() =>
+  Effect.all([clearDeadDrafts(cacheFolder()), clearDeadLocks(reviewsFolder()), clearDeadLocks(worktreesFolder())]),
+)
+
 /** Deletes what reviews and checkouts have left in the cache and nobody is using, and gives each path. Releases stay. */
-export const pruneCache: Effect.Effect<ReadonlyArray<string>, FileSystemError> = Effect.map(
-  Effect.all([evictCompiled(0), evictResults(0), evictReviews(0), evictWorktrees(0)]),
-  (paths) => paths.flat(),
+export const pruneCache: Effect.Effect<ReadonlyArray<string>, FileSystemError> = Effect.all([
+  evictCompiled(0),
+  evictResults(0),
+  evictReviews(0),
+  evictWorktrees(0),
+]).pipe(
+  Effect.tap(clearAfterKills),
+  Effect.map((paths) => paths.flat()),
 )

@@ -21,7 +21,9 @@ export interface BisectFlags
 const nameOf = ({ commit, subject }: Capture.Revision): string => `${commit.slice(0, 10)} ${subject}`
 
 const onStep: Capture.BisectOptions["onStep"] = (revision, verdict, why) =>
-  console.error(`${verdict.padEnd(11)} ${nameOf(revision)}${why === undefined ? "" : `\n  ${why.split("\n")[0]}`}`)
+  console.error(
+    `${verdict.padEnd(11)} ${nameOf(revision)}${why === undefined ? "" : `\n${why.trim().replace(/^/gm, "  ")}`}`,
+  )
 
 const bisect = Effect.fnUntraced(function* (flags: BisectFlags): Effect.fn.Return<void, Error, Scope.Scope> {
   const { flows } = yield* loadReviewFlows(flags)

@@ -16,23 +16,21 @@ function watchSessions({ data }: Plugin.Context): () => boolean {
 }
 
 const commandsOf = ({ keymap }: Plugin.Context): ReadonlyArray<UiCommand> =>
-  keymap
-    .commands()
-    .flatMap(({ id, title, group, slash, palette = false }) =>
-      id === undefined
-        ? []
-        : [
-            {
-              id,
-              title,
-              category: group,
-              key: keymap.shortcuts(id)[0],
-              slash: slash?.name,
-              takesInput: slash?.arguments === true,
-              palette,
-            },
-          ],
-    )
+  keymap.commands().flatMap(({ id, title, group, slash, palette = false }) =>
+    id === undefined
+      ? []
+      : [
+          {
+            id,
+            title,
+            category: group,
+            key: keymap.shortcuts(id)[0],
+            slash: slash?.name,
+            takesInput: slash?.arguments === true,
+            palette,
+          },
+        ],
+  )
 
 export default {
   id: "opencode-drive",
