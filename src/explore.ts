@@ -1,1 +1,19 @@
-export { ExploreError } from "@drive/explore"
+export {
+  type Action,
+  type Check,
+  type Exploration,
+  explore,
+  ExploreError,
+  type ExploreOptions,
+  type Fault,
+  FaultError,
+  type Finding,
+  FindingsError,
+  type Property,
+  type Replay,
+  replay,
+  type Reply,
+  type Report,
+  type Step,
+  type View,
+} from "@drive/explore"

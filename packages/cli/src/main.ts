@@ -5,6 +5,7 @@ import type { Forked } from "./supervisor/fork.ts"
 import { catalogVerbs } from "./verbs/catalog.ts"
 import { completionVerbs } from "./verbs/completions.ts"
 import { doctorVerbs } from "./verbs/doctor.ts"
+import { exploreVerbs } from "./verbs/explore.ts"
 import { instanceVerbs } from "./verbs/instances.ts"
 import { logsVerbs } from "./verbs/logs.ts"
 import { mcpVerbs } from "./verbs/mcp.ts"
@@ -25,6 +26,7 @@ const verbs: ReadonlyArray<Verbs> = [
   programVerbs,
   renderVerbs,
   catalogVerbs,
+  exploreVerbs,
   siteVerbs,
   mcpVerbs,
   doctorVerbs,

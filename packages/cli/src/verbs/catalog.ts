@@ -1,17 +1,11 @@
 import { resolve } from "node:path"
-import { InvalidArgumentError, Option } from "@commander-js/extra-typings"
+import { Option } from "@commander-js/extra-typings"
 import * as Effect from "effect/Effect"
 import { usageError } from "../errors.ts"
 import { runMain } from "../run-main.ts"
-import { add, jobs, scenarios, timeout, verdicts, withFlows } from "./flow-options.ts"
+import { add, jobs, scenarios, shardArgument, timeout, verdicts, withFlows } from "./flow-options.ts"
 import { terminalColors } from "./terminal-colors.ts"
 import { collect, examples, type Verbs } from "./verb.ts"
-
-function shardArgument(text: string): { readonly index: number; readonly count: number } {
-  const [index = 0, count = 0] = /^\d+\/\d+$/.test(text) ? text.split("/").map(Number) : []
-  if (index >= 1 && index <= count) return { index, count }
-  throw new InvalidArgumentError("Give I/N with I from 1 to N, such as 2/4.")
-}
 
 const out = () => new Option("--out <dir>", "the folder of sets").default("captures")
 const fresh = () => new Option("--fresh", "install a revision's dependencies again, even if they are cached")

@@ -8,7 +8,15 @@ import { distFile } from "../dist.ts"
 import { handOver } from "../run-main.ts"
 import { collect, existingFile } from "./verb.ts"
 
-function countArgument(text: string): number {
+/** Reads the value of `--shard`. */
+export function shardArgument(text: string): { readonly index: number; readonly count: number } {
+  const [index = 0, count = 0] = /^\d+\/\d+$/.test(text) ? text.split("/").map(Number) : []
+  if (index >= 1 && index <= count) return { index, count }
+  throw new InvalidArgumentError("Give I/N with I from 1 to N, such as 2/4.")
+}
+
+/** Reads a flag's value as a whole number from 1. */
+export function countArgument(text: string): number {
   if (/^[1-9]\d{0,6}$/.test(text)) return Number(text)
   throw new InvalidArgumentError("Give a whole number from 1.")
 }

@@ -1,0 +1,50 @@
+import { type Cell, type Frame, lineCells, lineText, sameLine, sameStyle } from "@drive/frame"
+import * as Effect from "effect/Effect"
+import { type Fault, symptom } from "../fault.ts"
+import type { Scene } from "../scene.ts"
+import type { Stage, StepError } from "../stage.ts"
+
+/** A blank shows only its background. */
+const looksSame = (a: Cell, b: Cell | undefined): boolean =>
+  a.text === b?.text && (a.text === " " ? a.bg.join() === b.bg.join() : sameStyle(a, b))
+
+/** The first row in which two frames of one size look different. */
+export function firstStaleRow(shown: Frame, redrawn: Frame): number | undefined {
+  const row = shown.lines.findIndex((line, y) => {
+    const other = redrawn.lines[y] ?? line
+    if (line === other || sameLine(line, other)) return false
+    const cells = new Map(lineCells(other).map((cell) => [cell.x, cell]))
+    return !lineCells(line).every((cell) => looksSame(cell, cells.get(cell.x)))
+  })
+  return row < 0 ? undefined : row
+}
+
+const quote = ({ lines }: Frame, row: number): string =>
+  JSON.stringify(
+    lineText(lines[row] ?? { spans: [] })
+      .trim()
+      .replace(/ {3,}/g, "  "),
+  )
+
+/** Has the TUI draw every cell again, which must change none of a screen that is still. */
+export const checkRedraw = Effect.fnUntraced(function* (
+  stage: Stage,
+  scene: Scene,
+): Effect.fn.Return<Fault | undefined, StepError> {
+  const { session } = stage
+  const redraw = stage.answered(
+    session
+      .call("repaint", null)
+      .pipe(Effect.andThen(session.drawn), Effect.andThen(session.frame), (effect) => session.guard(effect)),
+  )
+  const shown = yield* session.frame
+  const redrawn = yield* redraw
+  const row = firstStaleRow(shown, redrawn)
+  if (row === undefined) return undefined
+  // The TUI may have had something new to draw just then.
+  const moved = JSON.stringify((yield* stage.look).texts) !== JSON.stringify(scene.texts)
+  if (moved || !(yield* session.stillFor(300)) || firstStaleRow(redrawn, yield* redraw) !== undefined) return undefined
+  const [was, is] = [quote(shown, row), quote(redrawn, row)]
+  const change = was === is ? `the colours of row ${row + 1}: ${is}` : `row ${row + 1} from ${was} to ${is}`
+  return symptom("redraw", "stale cells", `A full redraw changes ${change}`)
+})

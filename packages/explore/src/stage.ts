@@ -1,0 +1,177 @@
+import {
+  type Driver,
+  type DriverHandle,
+  type Errors,
+  openDriver,
+  primaryTui,
+  serverWork,
+  type ToolCall,
+  type TuiSession,
+  tuiWork,
+} from "@drive/driver"
+import type { Program, SessionNow } from "@drive/opencode"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Scope from "effect/Scope"
+import { answeredTools, driverOptions, type Exploration } from "./exploration.ts"
+import { Halt, symptom } from "./fault.ts"
+import { WalkModel } from "./model.ts"
+import { overdue, type Patience, patienceFor } from "./patience.ts"
+import { isAtPrompt, isConnected, type Scene } from "./scene.ts"
+
+/** What can end a step early. */
+export type StepError = Halt | Errors.DriverError
+
+/** How to open a stage. */
+export interface StageOptions {
+  readonly program: Program
+  /** Whether checks give up soon. */
+  readonly hasty: boolean
+}
+
+/** The TUI's timers up to this length run out when a walk waits. Longer ones are deadlines, which nobody waits for. */
+const waitedMs = 10_000
+
+/** How long the screen must be still after a step: one that only the TUI took, and one that gave the server work. */
+const stillMs = { input: 20, work: 130 }
+
+/** A screen that is still changing after this many such windows is animated. */
+const mostWindows = 6
+
+/** A harmless instance of its own for one walk or replay, and the ways to wait for it and look at it. */
+export class Stage {
+  readonly model = new WalkModel()
+  network: Scene["network"] = "up"
+  /** Counts the changes in what the model, the sessions and the tools are doing. */
+  work = 0
+  private readonly calls: Array<ToolCall> = []
+  /** The commands and keys that have worked at the prompt. */
+  private readonly global = new Set<string>()
+  /** Work that has been waited for in vain, and that may be meant to last. */
+  private readonly lasting = new Set<string>()
+  private restedAt = 0
+
+  private constructor(
+    readonly handle: DriverHandle,
+    readonly driver: Driver,
+    readonly session: TuiSession,
+    readonly patience: Patience,
+  ) {}
+
+  /** Starts OpenCode for as long as the scope lasts. */
+  static readonly open = Effect.fnUntraced(function* (
+    exploration: Exploration,
+    { program, hasty }: StageOptions,
+  ): Effect.fn.Return<Stage, unknown, Scope.Scope> {
+    // A driver that is closed by a failure keeps evidence of its own, and here a walk's owner decides on that.
+    const scope = yield* Effect.acquireRelease(Scope.make(), (own) => Scope.close(own, Exit.void))
+    const startedAt = performance.now()
+    const handle = yield* Scope.provide(openDriver(driverOptions(exploration), { program }), scope)
+    const driver = yield* handle.launch
+    const session = handle.tuis.sessions.get(primaryTui) as TuiSession
+    yield* Effect.addFinalizer(() => session.terminal.kill)
+    const stage = new Stage(handle, driver, session, patienceFor(performance.now() - startedAt, hasty))
+    const { model, toolRouter, workChanges } = handle.instance
+    yield* model.llm.serve(stage.model.serve)
+    workChanges.subscribe(() => stage.work++)
+    const nextCall = toolRouter.take(({ name }) => answeredTools.some((answered) => answered === name))
+    yield* Effect.forkScoped(Effect.forever(Effect.map(nextCall, (call) => stage.calls.push(call))))
+    return stage
+  })
+
+  /** The oldest call that waits for its result. */
+  get openCall(): ToolCall | undefined {
+    return this.calls.find(({ state }) => state === "open")
+  }
+
+  /** Runs something that needs the TUI's answer. With none, it hangs. */
+  answered<A, E>(effect: Effect.Effect<A, E>): Effect.Effect<A, E | Halt> {
+    const fault = symptom("hang", "TUI", "The TUI no longer answers.")
+    return Effect.raceFirst(
+      effect,
+      Effect.andThen(overdue(this.patience, this.session.terminal.pid), new Halt({ fault })),
+    )
+  }
+
+  /** What the server has of a session. Undefined if it has been deleted. */
+  load(session: string): Effect.Effect<SessionNow | undefined, StepError> {
+    const fault = symptom("hang", "server", "The server no longer answers.")
+    return this.handle.instance.generation.sessions.load(this.driver.server, session).pipe(
+      Effect.catchIf(
+        ({ body }) => body?.includes("NotFound") === true,
+        () => Effect.undefined,
+      ),
+      Effect.raceFirst(Effect.andThen(overdue(this.patience), new Halt({ fault }))),
+    )
+  }
+
+  readonly fireTimers: Effect.Effect<void, StepError> = Effect.suspend(() =>
+    this.answered(Effect.andThen(this.session.call("fireTimers", waitedMs), this.session.drawn)),
+  )
+
+  /** The scene as it is now. */
+  readonly look: Effect.Effect<Scene, StepError> = Effect.gen({ self: this }, function* () {
+    const { session, network, global } = this
+    const asked = Effect.all([session.call("survey", null), session.call("commands", null)], { concurrency: 2 })
+    const [survey, reachable] = yield* this.answered(session.guard(asked))
+    const names = [...reachable.map(({ id }) => id), ...survey.keys]
+    if (isAtPrompt(survey)) for (const name of names) global.add(name)
+    const local = new Set(names.filter((name) => !global.has(name)))
+    // Under a dialog the others can still be dispatched, but no key leads to them.
+    const commands = reachable.filter(({ id }) => survey.dialog === null || local.has(id))
+    const { model, activity } = this.handle.instance
+    const turn = model.status().held > 0 ? "model" : this.openCall ? "tool" : activity.idle ? "none" : "user"
+    const { screen } = session.terminal
+    const { viewport } = screen
+    return { ...survey, commands, local, turn, network, viewport, screen: screen.text(), tools: this.model.tools }
+  })
+
+  /** Waits until nothing more will happen unless the walk acts. Gives whether the screen has come to a stop. */
+  rest(atLeastMs = 0): Effect.Effect<boolean, StepError> {
+    return Effect.gen({ self: this }, function* () {
+      let still = false
+      for (let windows = 0; !still && windows < mostWindows; windows++) {
+        yield* this.workDone
+        const window = this.work === this.restedAt && this.network !== "slow" ? stillMs.input : stillMs.work
+        const { work } = this
+        still = (yield* this.session.stillFor(Math.max(window, atLeastMs))) && this.work === work
+      }
+      this.restedAt = this.work
+      return still
+    })
+  }
+
+  /** Tries until `probe` finds nothing wrong, and gives what is still wrong when patience ends. */
+  persisting<A, E>(probe: Effect.Effect<A | undefined, E>): Effect.Effect<A | undefined, E | StepError> {
+    return Effect.gen({ self: this }, function* () {
+      let wrong = yield* probe
+      for (let waited = 0, pause = 25; wrong !== undefined && waited < this.patience.checkMs; pause *= 1.5) {
+        // What is missing may be due at the end of a timer.
+        if (waited > this.patience.checkMs / 3) yield* this.fireTimers
+        yield* Effect.sleep(Math.min(pause, 500))
+        waited += Math.min(pause, 500)
+        wrong = yield* probe
+      }
+      return wrong
+    })
+  }
+
+  private readonly workDone: Effect.Effect<void, StepError> = Effect.gen({ self: this }, function* () {
+    const { instance } = this.handle
+    const pending = Effect.suspend(() => {
+      const work = serverWork(instance)
+      if (work === undefined) this.lasting.delete("server")
+      else if (!this.lasting.has("server")) return Effect.succeed("server")
+      return Effect.map(isConnected(this) ? this.answered(tuiWork(this.session)) : Effect.undefined, (own) => {
+        if (own === undefined) this.lasting.delete("tui")
+        return own === undefined || this.lasting.has("tui") ? undefined : "tui"
+      })
+    })
+    // OpenCode tries a failed request again after some seconds.
+    const deadline = performance.now() + this.patience.checkMs + 3000
+    for (let side = yield* pending; side !== undefined; side = yield* pending) {
+      if (performance.now() > deadline) this.lasting.add(side)
+      yield* Effect.timeoutOption(this.session.guard(this.session.changes.next), side === "tui" ? 15 : 250)
+    }
+  })
+}

@@ -1,0 +1,102 @@
+import type { Program } from "@drive/opencode"
+import * as Effect from "effect/Effect"
+import type { Atlas, Visit } from "./atlas.ts"
+import { type Choice, choose } from "./choose.ts"
+import type { Exploration } from "./exploration.ts"
+import type { Fault } from "./fault.ts"
+import type { BuiltIns } from "./moves.ts"
+import type { Dice } from "./random.ts"
+import { circumstancesOf, isAtPrompt, placeOf } from "./scene.ts"
+import type { Step } from "./step.ts"
+import type { Footprint } from "./suspicion.ts"
+import { Walker } from "./walker.ts"
+
+/** A longer walk spreads the cost of a start, and a shorter one is quicker to shrink. */
+const stepsInWalk = 90
+
+/** A fault as one walk came upon it. */
+export interface Sighting {
+  readonly fault: Fault
+  /** The steps up to it. */
+  readonly trail: ReadonlyArray<Footprint>
+}
+
+/** What a walk goes by, and whom it tells. */
+export interface WalkPlan {
+  readonly exploration: Exploration
+  readonly program: Program
+  readonly builtIns: BuiltIns
+  readonly dice: Dice
+  /** Its own copy of what earlier walks have learnt. */
+  readonly atlas: Atlas
+  /** Where it puts what it learns. */
+  readonly visits: Array<Visit>
+  readonly isTimeUp: () => boolean
+  readonly onStep: (step: Step, screen: string) => void
+  readonly onSighting: (sighting: Sighting) => void
+}
+
+/** The commands, keys and tools of OpenCode with no plugin: at home, in a running turn and after it. */
+export const findBuiltIns = Effect.fnUntraced(function* (program: Program) {
+  const walker = yield* Walker.open({}, { program, hasty: true })
+  const names = new Set<string>()
+  const steps: ReadonlyArray<Step> = [
+    { do: "wait" },
+    { do: "prompt", text: "Hello", reply: [{ type: "gate", name: "stall" }] },
+    { do: "type", text: "x" },
+    { do: "stream", reply: [{ type: "text", text: "Hi" }] },
+  ]
+  for (const step of steps) {
+    yield* walker.take(step)
+    const { commands, keys, tools } = walker.scene
+    for (const name of [...commands.map(({ id }) => id), ...keys, ...tools.keys()]) names.add(name)
+  }
+  return names
+}, Effect.scoped)
+
+/** Takes one walk from a fresh start. It ends on the way back to the prompt, and with a prompt sent from there. */
+export const walk = Effect.fnUntraced(function* (plan: WalkPlan) {
+  const { exploration, program, builtIns, dice, atlas, visits } = plan
+  const walker = yield* Walker.open(exploration, { program, hasty: true })
+  const trail: Array<Footprint> = []
+  let reported = 0
+  const report = (): void => {
+    for (const fault of walker.faults.slice(reported)) plan.onSighting({ fault, trail: [...trail] })
+    reported = walker.faults.length
+  }
+  const ending: ReadonlyArray<Step> = [{ do: "back" }, { do: "prompt", text: `Q${stepsInWalk} Hello` }]
+  let inPlugin = false
+  /** The step that last led away from the prompt. */
+  let departure: Visit | undefined
+  report()
+  for (let number = 1; number <= stepsInWalk && !walker.halted && !plan.isTimeUp(); number++) {
+    const { scene } = walker
+    const after = visits.at(-1)?.move ?? ""
+    const last = ending[number - 1 - stepsInWalk + ending.length]
+    const situation = { scene, exploration, builtIns, number, dice: dice.for(number) }
+    const { name, kind, step }: Omit<Choice, "weight"> = last
+      ? { name: last.do, kind: last.do, step: last }
+      : choose(situation, { dice, atlas, after, inPlugin })
+    if (!(yield* walker.take(step))) continue
+    const { screen } = walker.scene
+    const changed = screen !== scene.screen
+    const place = placeOf(scene)
+    const visit = {
+      move: name,
+      after,
+      place,
+      circumstances: circumstancesOf(scene),
+      screen,
+      changed,
+      fatal: walker.halted,
+    }
+    if (isAtPrompt(scene)) departure = visit
+    if (walker.halted && step.do === "back" && departure !== undefined) departure.fatal = true
+    inPlugin = kind === "plugin" || (inPlugin && !isAtPrompt(scene))
+    trail.push({ step, place, atPrompt: isAtPrompt(scene), changed, inPlugin })
+    visits.push(visit)
+    atlas.add(visit)
+    plan.onStep(step, screen)
+    report()
+  }
+}, Effect.scoped)
