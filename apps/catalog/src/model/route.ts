@@ -1,7 +1,7 @@
 const sections = ["states", "flows", "compare"] as const
 const parameters = ["set", "find", "from", "before", "after", "only", "cause", "mode", "review"] as const
 
-/** A view. It is kept in the URL's fragment, so that no host needs rewrite rules. docs/site.md lists the parameters. */
+/** A view. It is kept in the URL's fragment, so that no host needs rewrite rules. docs/reference/site.md lists them. */
 export interface Route extends Partial<Record<(typeof parameters)[number], string>> {
   readonly section: (typeof sections)[number]
   /** A state's address, or a flow's id. */

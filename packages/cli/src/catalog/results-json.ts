@@ -25,7 +25,7 @@ function setJson(diff: SetDiff, side: Side): object {
   return { id, label, version, revision, theme, folder, failures }
 }
 
-/** One diff of the report in `folder`, as `--json` prints it. docs/diff.md describes the members. */
+/** One diff of the report in `folder`, as `--json` prints it. docs/reference/review.md has the members. */
 export function resultJson(part: ReportPart, folder: string, review: ReviewEntries): object {
   const { diff } = part
   const pictures = (address: string, names: ReadonlyArray<PictureName>): object =>
