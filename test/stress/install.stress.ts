@@ -14,6 +14,13 @@ async function gitUrl(folder) {
   return `git+file://${join(folder, "clone")}`
 }
 
+/** pnpm builds a package from git only if that very commit is allowed to. */
+async function allowedGitUrl(folder) {
+  const url = await gitUrl(folder)
+  const commit = (await exec("git", ["rev-parse", "HEAD"], { cwd: join(folder, "clone") })).stdout.trim()
+  return [`--allow-build=opencode-drive@${url}#${commit}`, url]
+}
+
 /** pnpm lets a project import only what it has installed itself. */
 const imported = ["effect", "@types/node"].map((name) => `${name}@${manifest.dependencies[name]}`)
 
@@ -22,7 +29,7 @@ const installs = [
   ["pnpm", "a tarball", async (home) => ["add", await tarball(home), ...imported]],
   ["bun", "a tarball", async (home) => ["add", await tarball(home)]],
   ["npm", "a git URL", async (home) => ["install", "--no-audit", await gitUrl(home)]],
-  ["pnpm", "a git URL", async (home) => ["add", "--allow-build=opencode-drive", await gitUrl(home), ...imported]],
+  ["pnpm", "a git URL", async (home) => ["add", ...(await allowedGitUrl(home)), ...imported]],
   ["bun", "a git URL", async (home) => ["add", "--trust", await gitUrl(home)]],
 ]
 

@@ -198,7 +198,7 @@ test.each([
 })
 
 test("a record of the first release opens whole", async () => {
-  const text = readFileSync(join(import.meta.dirname, "job-v1.json"), "utf8")
+  const text = readFileSync(join(import.meta.dirname, "../../../fixtures/released/delegate/job.json"), "utf8")
   const record = JSON.parse(text)
   const env = { OPENCODE_DELEGATE_HOME: scratch({ [`jobs/${record.id}.json`]: text }) }
   expect(await world.json(["result", record.id], { env })).toEqual({ code: 0, ...record })
