@@ -42,7 +42,16 @@ test("sets keep every member, and their diff says all that it said", async () =>
   const sets = await Effect.runPromise(readSets(out))
   expect(sets).toHaveLength(2)
   for (const set of sets) expect(set).toMatchObject(json(sample(`captures/${set.id}/manifest.json`)))
-  const { code, stdout } = await cli(["diff", "2.2.5--opencode", "2.2.5--nord", "--out", out, "--report", report, "--json"])
+  const { code, stdout } = await cli([
+    "diff",
+    "2.2.5--opencode",
+    "2.2.5--nord",
+    "--out",
+    out,
+    "--report",
+    report,
+    "--json",
+  ])
   const earlier = read("diff.json").replaceAll("/tmp/sample/out/captures", out).replaceAll("/tmp/sample/report", report)
   expect(code).toBe(1)
   expect(JSON.parse(stdout)).toMatchObject(JSON.parse(earlier))
@@ -78,7 +87,12 @@ test("an instance starts in the artifacts of its record, and its semantic snapsh
   expect(await start("sample")).toMatchObject({ artifacts })
 
   const call = { type: "toolCall", name: "shell", input: { command: "true" } }
-  const steps = [["llm.queue", { outputs: [call] }], ["ui.submit", { text: "Build" }], waitFor("Allow once"), "ui.snapshot"]
+  const steps = [
+    ["llm.queue", { outputs: [call] }],
+    ["ui.submit", { text: "Build" }],
+    waitFor("Allow once"),
+    "ui.snapshot",
+  ]
   const { format, nodes } = json(sample("ui-snapshot.json"))
   expect((await send("sample", ...steps)).at(-1)).toMatchObject({
     format,

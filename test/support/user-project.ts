@@ -13,7 +13,7 @@ export function vitestProject(files = {}) {
   const above = scratch(Object.fromEntries(own.map(([name, text]) => [`project/${name}`, text])))
   const folder = join(above, "project")
   symlinkSync(join(root, "node_modules"), join(above, "node_modules"))
-  for (const part of ["package.json", "dist/lib", "dist/assets", "dist/types"])
+  for (const part of ["package.json", "dist/lib", "dist/pty", "dist/assets", "dist/types"])
     cpSync(join(root, part), join(folder, "node_modules/opencode-drive", part), { recursive: true })
   cpSync(join(root, "examples/plugin/vitest.config.ts"), join(folder, "vitest.config.ts"))
   return folder
