@@ -114,5 +114,7 @@ const onV2: Transport = Effect.fnUntraced(function* (turn, report) {
   yield* Effect.catch(converse(child, turn, report), (error) => explain(child, error))
 })
 
+const transports: Readonly<Record<Turn["program"]["generation"], Transport>> = { 1: onV1, 2: recounted(onV2) }
+
 /** One `opencode acp` for the turn. */
-export const acp: Transport = (turn, report) => (turn.program.generation === 1 ? onV1 : recounted(onV2))(turn, report)
+export const acp: Transport = (turn, report) => transports[turn.program.generation](turn, report)

@@ -1,37 +1,9 @@
-import { join } from "node:path"
-import { type JsonObject, mergeJson, parseConfig, generationFacts } from "@drive/opencode/launch"
+import { generationFacts, mergeJson, parseConfig } from "@drive/opencode/launch"
 import * as Effect from "effect/Effect"
 import { refuse } from "../errors.ts"
-import { setupAgent } from "../job.ts"
-import { projectVariable, readOnlyAgent, readTools } from "../plugin/protocol.ts"
+import { generationOf } from "../generations/index.ts"
+import { projectVariable } from "../plugin/protocol.ts"
 import type { Launch } from "./transport.ts"
-
-const plugin = join(import.meta.dirname, "plugin")
-
-const withItem = (list: JsonObject[string], item: string): JsonObject[string] => [...[list ?? []].flat(), item]
-
-const v1Config = (own: JsonObject, readOnly: boolean): JsonObject => ({
-  plugin: withItem(own.plugin, join(plugin, "index.js")),
-  // Refusing one of several calls refuses the others without a reason, which would end the turn with no answer.
-  experimental: { continue_loop_on_deny: true },
-  agent: readOnly ? {} : { [setupAgent]: { mode: "primary", permission: { "*": "deny", glob: "allow" } } },
-})
-
-/** A v2 agent that is denied all but some actions. */
-const v2Agent = (allowed: ReadonlyArray<string>, asked: ReadonlyArray<string> = []): JsonObject => ({
-  mode: "primary",
-  permissions: Object.entries({ deny: ["*"], allow: allowed, ask: asked }).flatMap(([effect, actions]) =>
-    actions.map((action) => ({ action, resource: "*", effect })),
-  ),
-})
-
-const v2Config = (own: JsonObject, readOnly: boolean): JsonObject =>
-  readOnly
-    ? {
-        plugins: withItem(own.plugins, plugin),
-        agents: { [readOnlyAgent]: v2Agent(readTools, ["external_directory"]) },
-      }
-    : { agents: { [setupAgent]: v2Agent(["glob"]) } }
 
 /** The caller's environment, with our plugin and agents, and a password for any port that OpenCode opens. */
 export const environmentFor = Effect.fnUntraced(function* (
@@ -39,15 +11,13 @@ export const environmentFor = Effect.fnUntraced(function* (
   cwd: string,
   password: string,
 ): Effect.fn.Return<NodeJS.ProcessEnv, Error> {
-  const v1 = program.generation === 1
-  if (v1 && /^(1|true)$/i.test(process.env.OPENCODE_PURE ?? "")) {
-    yield* refuse("OPENCODE_PURE turns off the plugin that hides the server's password from commands. Unset it.")
-  }
+  const generation = generationOf(program)
+  const objection = generation.objection?.(process.env)
+  if (objection !== undefined) yield* refuse(objection)
   const own = yield* parseConfig(process.env.OPENCODE_CONFIG_CONTENT ?? "", "OPENCODE_CONFIG_CONTENT")
-  const added = (v1 ? v1Config : v2Config)(own, readOnly !== undefined)
+  const added = generation.config(own, readOnly !== undefined)
   return {
-    // With any plugin, v1 waits for an `npm install` of its own. Offline, npm's retries take 70 seconds.
-    ...(v1 && { npm_config_fetch_retry_mintimeout: "100", npm_config_fetch_retry_maxtimeout: "1000" }),
+    ...generation.defaultEnv,
     ...process.env,
     ...program.env,
     // `run` goes by this rather than by its working directory.

@@ -5,10 +5,12 @@ import type { Part } from "@opencode-ai/sdk/v2/client"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import { type DelegateError, refuse } from "../errors.ts"
+import type { Flags } from "../generations/generation.ts"
+import { generationOf } from "../generations/index.ts"
 import type { Deliver } from "../server/session.ts"
 import { type Child, startChild } from "./child.ts"
 import { recounted } from "./recount.ts"
-import { errorText, type Report, splitModel, stopMs, type Transport, type Turn } from "./transport.ts"
+import { errorText, type Report, stopMs, type Transport, type Turn } from "./transport.ts"
 import { reportPart } from "./v1-parts.ts"
 
 interface Line {
@@ -18,22 +20,17 @@ interface Line {
   readonly error?: object
 }
 
-function argumentsFor(
-  { program, model, agent, sessionID, title, auto, directory }: Turn,
-  url?: string,
-): ReadonlyArray<string> {
-  const v1 = program.generation === 1
-  const parts = v1 && model !== undefined ? splitModel(model) : undefined
-  const values = {
-    model: parts?.name ?? model,
-    variant: parts?.variant,
+function argumentsFor(turn: Turn, url?: string): ReadonlyArray<string> {
+  const { program, agent, sessionID, title, auto } = turn
+  const flags: Flags = {
+    format: "json",
+    ...generationOf(program).runFlags(turn, url),
+    auto,
     agent,
-    ...(url !== undefined && (v1 ? { attach: url, dir: directory } : { server: url })),
     ...(sessionID === undefined ? { title } : { session: sessionID }),
   }
-  const named = Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]))
-  const standalone = !v1 && url === undefined
-  return ["run", "--format=json", ...(standalone ? ["--standalone"] : []), ...(auto ? ["--auto"] : []), ...named]
+  const given = Object.entries(flags).filter(([, value]) => value !== undefined && value !== false)
+  return ["run", ...given.map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`))]
 }
 
 /** Refusals are not among the events. They are warnings, of as many lines as the command has. */
@@ -57,14 +54,13 @@ function parseLine(text: string): Line | undefined {
   }
 }
 
-/** On SIGINT v2 interrupts its session, and stores that it has. */
 const interrupt = ({ child, closed }: Child): Effect.Effect<unknown> =>
   child.kill("SIGINT") ? Effect.timeoutOption(closed, stopMs) : Effect.void
 
 const runOnce: Transport = Effect.fnUntraced(function* (turn, report) {
   const started = yield* startChild(turn, argumentsFor(turn))
   const { child, closed, failure } = started
-  if (turn.program.generation === 2) yield* Effect.addFinalizer(() => interrupt(started))
+  if (generationOf(turn.program).runTakesSigint) yield* Effect.addFinalizer(() => interrupt(started))
   const wrongAgent = Deferred.makeUnsafe<never, DelegateError>()
   const readRefusals = refusalReader(report)
   let error: string | undefined
