@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto"
-import { constants, copyFileSync, mkdirSync } from "node:fs"
+import { mkdirSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { type Frame, frameLook, serializeFrame } from "@drive/frame"
-import { type FileSystemError, tryFile, writeAtomic } from "@drive/process"
+import { copyOver, type FileSystemError, tryFile, writeAtomic } from "@drive/process"
 import { type RenderError, renderPng } from "@drive/render"
 import * as Effect from "effect/Effect"
 import type { FlowEntry } from "./manifest.ts"
@@ -48,7 +48,7 @@ export const filesOf = ({ states, error, video }: FlowEntry): ReadonlyArray<stri
 export const copyFile = (from: string, to: string): Effect.Effect<void, FileSystemError> =>
   tryFile("copy", from, () => {
     mkdirSync(dirname(to), { recursive: true })
-    copyFileSync(from, to, constants.COPYFILE_FICLONE)
+    copyOver(from, to)
   })
 
 /** Copies the files of a flow into another folder. It fails if one is missing. */

@@ -1,17 +1,7 @@
 // Copies a real folder into an instance, so that nothing which OpenCode does there can reach the original.
-import {
-  constants,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-} from "node:fs"
+import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs"
 import { dirname, join, relative } from "node:path"
-import { type FileSystemError, isInside, tryFile } from "@drive/process"
+import { copyOver, type FileSystemError, isInside, tryFile } from "@drive/process"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
 
@@ -59,8 +49,8 @@ function copy(from: string, project: string): ReadonlyArray<string> {
   })
   for (const path of folders) mkdirSync(join(project, path), { recursive: true })
   // A prepared instance may have a link there, which a copy would write through.
-  for (const path of [...files, ...links.map(([each]) => each)]) rmSync(join(project, path), { force: true })
-  for (const path of files) copyFileSync(join(root, path), join(project, path), constants.COPYFILE_FICLONE)
+  for (const path of files) copyOver(join(root, path), join(project, path))
+  for (const [path] of links) rmSync(join(project, path), { force: true })
   for (const [path, target] of links) symlinkSync(target, join(project, path))
   return leftOut
 }

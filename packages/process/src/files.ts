@@ -76,6 +76,18 @@ function makeWritable(folder: string): void {
   for (const name of fs.readdirSync(folder)) makeWritable(join(folder, name))
 }
 
+/**
+ * The mode for copying to a path that is free. Any other makes Node empty the file first, which has ext4 write it to
+ * the disk at once: copying is then three times slower, and removing the copy up to twenty times.
+ */
+export const freshCopy: number = fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE
+
+/** Copies a file in place of whatever file or link is at `to`. */
+export function copyOver(from: string, to: string): void {
+  fs.rmSync(to, { force: true })
+  fs.copyFileSync(from, to, freshCopy)
+}
+
 /** Deletes `path` with all that it holds, if it really is below `root`. Links are removed, never followed. */
 export const removeInside = (root: string, path: string): Effect.Effect<void, FileSystemError> =>
   tryFile("remove", path, () => {

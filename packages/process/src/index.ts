@@ -4,6 +4,8 @@ export { startDetached } from "./detached.ts"
 export { codeOf, FileSystemError, messageOf, ProcessError, summaryOf } from "./errors.ts"
 export {
   ancestors,
+  copyOver,
+  freshCopy,
   isInside,
   listFolder,
   makePrivateFolder,

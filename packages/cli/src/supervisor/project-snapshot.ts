@@ -1,7 +1,7 @@
 import { cpSync, existsSync, renameSync } from "node:fs"
 import { join } from "node:path"
 import type { Layout } from "@drive/opencode"
-import { type FileSystemError, removeInside, tryFile } from "@drive/process"
+import { type FileSystemError, freshCopy, removeInside, tryFile } from "@drive/process"
 import * as Effect from "effect/Effect"
 
 const snapshotOf = ({ drive }: Layout): string => join(drive, "files-at-start")
@@ -20,7 +20,7 @@ export const resetProject = Effect.fnUntraced(function* (layout: Layout): Effect
   yield* removeInside(layout.home, draft)
   // Half a copy must never pass for the project.
   yield* tryFile("copy", layout.project, () => {
-    cpSync(layout.project, draft, { recursive: true, verbatimSymlinks: true })
+    cpSync(layout.project, draft, { recursive: true, verbatimSymlinks: true, mode: freshCopy })
     renameSync(draft, snapshotOf(layout))
   })
 })
