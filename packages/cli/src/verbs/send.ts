@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { aimedAt } from "../client.ts"
 import { runMain } from "../run-main.ts"
-import { send } from "../send.ts"
+import { send } from "../direct.ts"
 import type * as Table from "../table/index.ts"
 import { examples, nameOption, type Verbs } from "./verb.ts"
 

@@ -3,6 +3,7 @@ import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { connectTo, inspect, noInstance } from "../client.ts"
+import { describeClosed } from "../direct.ts"
 import { type CommandError, commandError } from "../errors.ts"
 import { lockPath } from "../paths.ts"
 import type { Closed } from "../protocol.ts"
@@ -29,12 +30,8 @@ export const stopInstance = Effect.fnUntraced(function* (name: string): Effect.f
 }, Effect.scoped)
 
 /** Prints the recordings of an instance that has stopped, and fails if one could not be exported. */
-export const reportClosed = Effect.fnUntraced(function* ({
-  recordings,
-  errors,
-  kept,
-}: Closed): Effect.fn.Return<void, CommandError> {
-  for (const path of recordings) yield* Console.log(path)
-  if (kept !== undefined) yield* Console.error(`The artifacts are kept in ${kept}`)
-  if (errors.length > 0) yield* commandError(errors.join("\n"))
+export const reportClosed = Effect.fnUntraced(function* (closed: Closed): Effect.fn.Return<void, CommandError> {
+  const { stdout, stderr, code } = describeClosed(closed)
+  if (stdout !== "") yield* Console.log(stdout.trimEnd())
+  if (stderr !== "") yield* code === 0 ? Console.error(stderr.trimEnd()) : commandError(stderr.trimEnd())
 })
