@@ -9,7 +9,8 @@ const colorAt = (rgb: Uint8Array, pixel: number): number =>
 const distance = (a: number, b: number): number =>
   ((a >> 16) - (b >> 16)) ** 2 + (((a >> 8) & 255) - ((b >> 8) & 255)) ** 2 + ((a & 255) - (b & 255)) ** 2
 
-const indexed = { tag: "PAL\x08", bytesPerPixel: 1, planes: [1] }
+/** Text looks the same with seven shades at its edges, and takes a third less room. */
+const indexed = { tag: "PAL\x08", bytesPerPixel: 1, planes: [1], edgeShades: 7 }
 
 /** Chooses the colours of a GIF from its tiles, which are far fewer pixels than its frames. */
 export class PaletteMaker {

@@ -7,6 +7,8 @@ export interface PixelFormat {
   readonly planes: ReadonlyArray<number>
   /** What follows the pixels of each frame, where they are numbers of colours. */
   readonly palette?: Uint8Array
+  /** How many shades the edge of a glyph has between its two colours, where that is fewer than its font gives. */
+  readonly edgeShades?: number
   readonly fromRgb: (rgb: Uint8Array, width: number) => Uint8Array
 }
 

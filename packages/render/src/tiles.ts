@@ -48,6 +48,12 @@ function colorize({ coverage, colors }: Glyph, style: Style, column: number, wid
   return rgb
 }
 
+function withShades(glyph: Glyph, shades: number | undefined): Glyph {
+  if (shades === undefined) return glyph
+  const step = 255 / (shades + 1)
+  return { ...glyph, coverage: glyph.coverage.map((share) => Math.round(Math.round(share / step) * step)) }
+}
+
 /** Turns graphemes into tiles, and keeps them. */
 export class Tiles {
   private readonly glyphs = new Map<string, Glyph>()
@@ -90,7 +96,9 @@ export class Tiles {
 
   private glyph(grapheme: string, columns: number, outline: number): Glyph {
     const key = `${columns} ${outline} ${grapheme}`
-    const glyph = this.glyphs.get(key) ?? drawGlyph(grapheme, columns, outline, this.scale, this.font)
+    const glyph =
+      this.glyphs.get(key) ??
+      withShades(drawGlyph(grapheme, columns, outline, this.scale, this.font), this.format.edgeShades)
     this.glyphs.set(key, glyph)
     return glyph
   }
