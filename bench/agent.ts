@@ -38,9 +38,12 @@ for await (const message of query({ prompt: process.argv[1], options: { settingS
   if (message.type === "result") console.log(message.result)
 }`
 
+const onAnthropic = ({ url, apiKey }: Model) => ({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: apiKey })
+const onOpenAi = ({ url, apiKey }: Model) => ({ OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: apiKey })
+
 function contenders(opencode: Command, model: Model): ReadonlyArray<Contender> {
   const occ: Command = [process.execPath, bin, "-p", prompt]
-  const anthropic = { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: model.apiKey }
+  const anthropic = onAnthropic(model)
   const read = (file_path: string): Llm.Call => ({ name: "Read", input: { file_path } })
   return [
     {
@@ -53,7 +56,7 @@ function contenders(opencode: Command, model: Model): ReadonlyArray<Contender> {
     {
       name: "occ, OpenAI",
       command: occ,
-      env: { OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: model.apiKey },
+      env: onOpenAi(model),
       read,
     },
     { name: "occ, Anthropic", command: occ, env: anthropic, read },
@@ -95,9 +98,10 @@ const work = Effect.fnUntraced(function* (
   workload: Workload,
   model: Model,
   layout: Layout,
+  provider: (model: Model) => Record<string, string> = onAnthropic,
 ): Effect.fn.Return<void, Error, Scope.Scope> {
   yield* model.llm.serve((request) => Stream.fromIterable(responseTo(request, workload)))
-  const env = { ...isolatedEnv(layout, model.url), ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: model.apiKey }
+  const env = { ...isolatedEnv(layout, model.url), ...provider(model) }
   const { child, exit } = yield* spawnOwned([process.execPath, bin], { cwd: layout.project, env })
   child.stdin?.end(workload.prompts.join("\n"))
   const [said] = yield* Effect.all([Effect.promise(() => text(child.stdout as Readable)), exit], { concurrency: 2 })
@@ -110,7 +114,7 @@ const showPastes = Effect.fnUntraced(function* (
   model: Model,
   layout: Layout,
 ): Effect.fn.Return<void, Error, Scope.Scope> {
-  const env = { ...isolatedEnv(layout, model.url), ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: model.apiKey }
+  const env = { ...isolatedEnv(layout, model.url), ...onAnthropic(model) }
   const terminal = yield* openTerminal([process.execPath, bin], {
     cwd: layout.project,
     env,
@@ -119,7 +123,7 @@ const showPastes = Effect.fnUntraced(function* (
   const shown = (wanted: string): Effect.Effect<unknown, Error> =>
     terminal.until(() => terminal.screen.text().includes(wanted) || undefined)
   yield* shown("/help")
-  for (const kilobytes of [1, 1000]) {
+  for (const kilobytes of [1, 1000, 8000]) {
     yield* model.llm.queue(Llm.text(`Read ${kilobytes} kB.`))
     const started = performance.now()
     yield* terminal.write(`\x1b[200~${prose(kilobytes)}\x1b[201~\r`)
@@ -155,6 +159,7 @@ const main = Effect.gen(function* () {
   }
   fillProject(layout)
   yield* showWorkloads("occ, a whole run", (workload) => work(workload, model, layout))
+  yield* showWorkloads("occ on OpenAI", (workload) => work(workload, model, layout, onOpenAi), "tool input")
   yield* showPastes(model, layout)
 })
 

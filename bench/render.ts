@@ -9,6 +9,7 @@ import * as Effect from "effect/Effect"
 import { scratch, show, showRatio, sideBySide } from "./harness.ts"
 import { peakMegabytes } from "./support/memory.ts"
 import { streamedText, writeTimeline } from "./support/timelines.ts"
+import { filmWithVhs } from "./support/vhs.ts"
 
 interface Export {
   readonly seconds: number
@@ -96,9 +97,18 @@ async function benchVideo(): Promise<void> {
   show("MP4 of 30 s of streaming", short.seconds, "s", { atMost: 1.2 })
   show("its peak memory, with ffmpeg", short.megabytes, "MB", { atMost: 250 })
   const gif = await run(30, 30, "gif")
-  // A tool that films a terminal as it runs needs the scene's own 30 s, and this is a fifth of that.
-  show("GIF of the same", gif.seconds, "s", { atMost: 6 })
+  show("GIF of the same", gif.seconds, "s")
   show("its size", gif.fileMegabytes, "MB")
+  const vhs = await filmWithVhs(join(scratch, "30.jsonl"), 30)
+  if (vhs !== undefined) {
+    // VHS films a scene as it plays, so those 30 s are left out.
+    showRatio(
+      `faster than VHS after its scene (${vhs.seconds.toFixed(1)} s in all)`,
+      (vhs.seconds - 30) / gif.seconds,
+      { atLeast: 5 },
+    )
+    showRatio(`of its size (${vhs.fileMegabytes.toFixed(1)} MB)`, gif.fileMegabytes / vhs.fileMegabytes, { atMost: 1 })
+  }
   const long = await run(300, 300)
   show("MP4 of 300 s", long.seconds, "s")
   showRatio("of 30 s", long.seconds / short.seconds, { atMost: 11 })

@@ -37,6 +37,8 @@ const searches = (path: string): Workload => ({
 const workloads: Readonly<Record<string, Workload>> = {
   "a prompt and a reply of 1 kB": { prompts: [prose(1)], reply: prose(1) },
   "a prompt and a reply of 1 MB": { prompts: [prose(1000)], reply: prose(1000) },
+  "a prompt of 1 MB": { prompts: [prose(1000)] },
+  "a prompt of 8 MB": { prompts: [prose(8000)] },
   "20 turns": { prompts: times(20, (n) => `Turn ${n}`) },
   "200 turns": { prompts: times(200, (n) => `Turn ${n}`) },
   "1 Read call": reads(1),
@@ -67,13 +69,14 @@ export function responseTo({ toolResults }: LlmRequest, { calls = [], reply = ""
   return [Llm.text(failure?.content ?? reply + lastWords, { delay: 0 })]
 }
 
-/** Shows the median of three runs of each workload. */
+/** Shows the median of three runs of each workload whose label has `word` in it. */
 export const showWorkloads = <E, R>(
   name: string,
   run: (workload: Workload) => Effect.Effect<unknown, E, R>,
+  word = "",
 ): Effect.Effect<void, E, R> =>
   Effect.forEach(
-    Object.entries(workloads),
+    Object.entries(workloads).filter(([label]) => label.includes(word)),
     ([label, workload]) => {
       const lap = Effect.suspend(() => {
         const started = performance.now()
