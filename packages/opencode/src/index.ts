@@ -66,7 +66,16 @@ export { readSessionFile, type SessionFile } from "./session-file.ts"
 export { simulatedModel } from "./simulated-model.ts"
 export type { Step } from "./step.ts"
 export { didYouMean, sentences } from "./suggest.ts"
-export { builtInThemes, installTheme, isThemePath, readTheme, type Theme, themeFiles } from "./themes.ts"
+export {
+  builtInThemes,
+  installTheme,
+  isThemePath,
+  lackingColors,
+  readTheme,
+  type Theme,
+  themeColors,
+  themeFiles,
+} from "./themes.ts"
 export type { RecordedCall, RecordedReply, SessionNow, Transcript } from "./transcript.ts"
 export { findPlugin, type PluginChoice, projectPluginFolders } from "./user-plugins/find.ts"
 export { linkPlugins } from "./user-plugins/link.ts"

@@ -16,12 +16,15 @@ export interface ServerProcess extends Owned {
 const tailLines = 15
 const longestLogLine = 600
 
-/** The last lines of a log that are more than routine, under a heading; empty if there are none. */
-export function logTail(path: string): string {
+/**
+ * The last lines of a log that are more than routine, under a heading. If there are none, the routine ones are the
+ * only clue, unless the failure is `explained` already.
+ */
+export function logTail(path: string, { explained = false } = {}): string {
   try {
     const lines = readFileSync(path, "utf8").split("\n")
     const notable = lines.filter((line) => line.trim() !== "" && !/\blevel=(INFO|DEBUG)\b/.test(line))
-    const shown = (notable.length > 0 ? notable : lines.filter(Boolean)).slice(-tailLines)
+    const shown = (notable.length > 0 || explained ? notable : lines.filter(Boolean)).slice(-tailLines)
     return shown.length === 0
       ? ""
       : `\nThe end of its log:\n${shown.map((line) => `  ${line.slice(0, longestLogLine)}`).join("\n")}`

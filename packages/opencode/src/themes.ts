@@ -6,7 +6,7 @@ import * as Result from "effect/Result"
 import { configFolders, parseConfig, readConfigFile } from "./config-file.ts"
 import type { Layout } from "./environment.ts"
 import { ConfigError } from "./errors.ts"
-import { stableJson } from "./json.ts"
+import { isObject, stableJson } from "./json.ts"
 import type { Setup } from "./generation.ts"
 import { namesMissingFrom } from "./probe.ts"
 import { didYouMean, sentences } from "./suggest.ts"
@@ -17,6 +17,15 @@ export const builtInThemes: ReadonlyArray<string> = `opencode system aura ayu ca
   catppuccin-macchiato cobalt2 cursor dracula everforest flexoki github gruvbox kanagawa lucent-orng material matrix
   mercury monokai nightowl nord one-dark orng osaka-jade palenight rosepine solarized synthwave84 tokyonight vercel
   vesper zenburn`.split(/\s+/)
+
+/** The colours that every built-in theme gives, in the format that both generations read. */
+export const themeColors: ReadonlyArray<string> = `background backgroundPanel backgroundElement
+  primary secondary accent error warning success info text textMuted border borderActive borderSubtle
+  diffAdded diffRemoved diffContext diffHunkHeader diffHighlightAdded diffHighlightRemoved diffAddedBg diffRemovedBg
+  diffContextBg diffLineNumber diffAddedLineNumberBg diffRemovedLineNumberBg markdownHeading markdownLink
+  markdownLinkText markdownCode markdownBlockQuote markdownEmph markdownText markdownHorizontalRule markdownListItem
+  markdownListEnumeration markdownImage markdownImageText markdownCodeBlock syntaxComment syntaxKeyword syntaxFunction
+  syntaxVariable syntaxString syntaxNumber syntaxType syntaxOperator syntaxPunctuation`.split(/\s+/)
 
 /** A theme by its name, or one from a file. */
 export interface Theme {
@@ -59,6 +68,17 @@ export const installTheme = Effect.fnUntraced(function* (
   const free = taken ? `${name}-file` : name
   return yield* Effect.as(writeAtomic(join(layout.config, "themes", `${free}.json`), content), free)
 })
+
+/** Names the colours that a theme's file lacks, if it lacks any. OpenCode's own error over one does not. */
+export const lackingColors = (layout: Layout, name: string): Effect.Effect<string> =>
+  Effect.gen(function* () {
+    const file = themeFolders(layout)
+      .map((folder) => join(folder, `${name}.json`))
+      .findLast((path) => existsSync(path))
+    const { theme } = file === undefined ? {} : yield* readConfigFile(file)
+    const lacking = isObject(theme) ? themeColors.filter((color) => !(color in theme)) : []
+    return lacking.length === 0 ? "" : `\nThe theme gives no colour for ${lacking.join(", ")}.`
+  }).pipe(Effect.orElseSucceed(() => ""))
 
 const parses = (text: string): boolean => Result.isSuccess(Result.try((): unknown => JSON.parse(text)))
 

@@ -1,15 +1,20 @@
-import { logTail, simulatedModel } from "@drive/opencode"
+import { lackingColors, layoutOf, logTail, simulatedModel } from "@drive/opencode"
 import * as Effect from "effect/Effect"
 import { ConfigError, type DriverError, OpenCodeError, UiTimeoutError } from "../errors.ts"
 import { openCodeLog } from "../home.ts"
 import { type ServerRunner, startSeconds } from "../server.ts"
 import type { TuiSession } from "./session.ts"
 
-/** The error for a TUI that booted, but could not load a plugin or a theme. */
-export function loadError(home: string, failures: ReadonlyArray<string>): ConfigError {
-  const summary = `The TUI says: ${failures.join("; ").replaceAll(`${home}/`, "")}`
-  return new ConfigError({ message: summary + logTail(openCodeLog(home)), summary })
-}
+/** Fails for a TUI that booted, but could not load a plugin or a theme. */
+export const loadError = Effect.fnUntraced(function* (
+  home: string,
+  failures: ReadonlyArray<string>,
+): Effect.fn.Return<never, ConfigError> {
+  const said = failures.join("; ").replaceAll(`${home}/`, "")
+  const theme = /Failed to load theme: (.+?):/.exec(said)?.[1]
+  const summary = `The TUI says: ${said}${theme === undefined ? "" : yield* lackingColors(layoutOf(home), theme)}`
+  return yield* new ConfigError({ message: summary + logTail(openCodeLog(home), { explained: true }), summary })
+})
 
 /**
  * OpenCode gives the terminal only a moment to answer for its palette, and misses that while it is busy booting. It

@@ -92,7 +92,11 @@ onEachRelease(({ version, v1, drive, failure }) => {
   test("a theme with a wrong colour fails the launch, with the TUI's reason", async () => {
     const files = { ".opencode/themes/odd.json": '{ "theme": { "primary": "mauvish" } }' }
     const error = await failure({ project: { files }, tuiConfig: { theme: "odd" } })
-    expect(error.message).toMatch(v1 ? /crashed as it started.*mauvish/s : /Failed to load theme: odd/)
+    expect(error.message).toMatch(
+      v1
+        ? /crashed as it started.*mauvish/s
+        : /Failed to load theme: odd.*\n.* no colour for background, .*Punctuation\.$/,
+    )
   })
 
   test("a plugin may import its generation's own package, and `opencode` is that generation's client", async () => {

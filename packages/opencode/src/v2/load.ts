@@ -71,7 +71,8 @@ export const load: Generation["load"] = Effect.fnUntraced(function* (setup, { en
   if (plugins.some((plugin) => !("source" in plugin))) return yield* tooOld
   yield* reportDropped(setup, yield* readText(log), setup.own.config)
   const failed = failedPlugins(layout, plugins)
-  if (failed.length > 0) return yield* new ConfigError({ message: failed.join("\n") + logTail(log) })
+  if (failed.length > 0)
+    return yield* new ConfigError({ message: failed.join("\n") + logTail(log, { explained: true }) })
 
   yield* checkMcpServers(setup, yield* mcpServers(endpoint))
 
