@@ -1,6 +1,7 @@
 import { type Grid, groundAt, textOf } from "./align.ts"
 import { type Backdrop, findBackdrop } from "./backdrop.ts"
 import { type Cause, lookCauses, type Shift } from "./causes.ts"
+import type { Column } from "./diff.ts"
 import type { TextMatch } from "./find.ts"
 import { type Fading, fadingOf } from "./legibility.ts"
 
@@ -26,6 +27,12 @@ export interface FadedText extends Fading {
 /** What a mark says, apart from its place. */
 export type Label = Pick<ChangeMark, "kind" | "causes">
 
+/** What it means that one look became another: its label, if it shows, and how each letter faded. */
+interface Judgement {
+  readonly label: Label | undefined
+  readonly fadings: Map<string, Fading | undefined>
+}
+
 /** The runs of equal values in each row. */
 function runsOf<A>(rows: ReadonlyArray<ReadonlyArray<A | undefined>>): Array<TextMatch & { readonly value: A }> {
   const runs: Array<TextMatch & { width: number; readonly value: A }> = []
@@ -48,9 +55,8 @@ export class Findings {
   readonly #labels: Readonly<Record<Side, Array<Array<Label | undefined>>>>
   readonly #screen: Shift
   readonly #faded: Array<Array<Fading | undefined>>
-  /** Screens have many cells and few looks, so each pair of looks is judged once. */
-  readonly #judged = new Map<string, Label | undefined>()
-  readonly #fadings = new Map<string, Fading | undefined>()
+  /** Screens have many cells and few looks, so each pair of looks is judged once: in front, and behind a dialog. */
+  readonly #judged = new Map<string, Map<string, Array<Judgement>>>()
 
   constructor(before: Grid, after: Grid) {
     this.#grids = { before, after }
@@ -102,24 +108,30 @@ export class Findings {
     const [old, now] = [this.#grids.before[from.y]?.[from.x], this.#grids.after[to.y]?.[to.x]]
     if (old === undefined || now === undefined || old.look === now.look) return
     const dimmed = this.backdrops.before(from.x, from.y) || this.backdrops.after(to.x, to.y)
-    const key = `${old.look} ${now.look} ${dimmed}`
-    if (!this.#judged.has(key)) {
-      const causes = lookCauses(old, now, dimmed, this.#screen)
-      this.#judged.set(key, causes.length > 0 ? this.label("color", ...causes) : undefined)
-    }
-    const label = this.#judged.get(key)
+    const { label, fadings } = this.#judge(old, now, dimmed)
     if (label === undefined) return
-    this.mark("before", { ...from, width: 1 }, label)
-    this.mark("after", { ...to, width: 1 }, label)
+    this.mark("before", { x: from.x, y: from.y, width: 1 }, label)
+    this.mark("after", { x: to.x, y: to.y, width: 1 }, label)
     if (dimmed || now.text === " ") return
-    const letterKey = `${key} ${now.attributes} ${now.text}`
-    if (!this.#fadings.has(letterKey)) this.#fadings.set(letterKey, fadingOf(old, now))
+    const letter = `${now.attributes} ${now.text}`
+    if (!fadings.has(letter)) fadings.set(letter, fadingOf(old, now))
     const row = this.#faded[to.y] ?? []
-    row[to.x] = this.#fadings.get(letterKey)
+    row[to.x] = fadings.get(letter)
+  }
+
+  #judge(old: Column, now: Column, dimmed: boolean): Judgement {
+    const ofOld = this.#judged.get(old.look) ?? new Map<string, Array<Judgement>>()
+    const ofBoth = ofOld.get(now.look) ?? []
+    const known = ofBoth[Number(dimmed)]
+    if (known !== undefined) return known
+    this.#judged.set(old.look, ofOld.set(now.look, ofBoth))
+    const causes = lookCauses(old, now, dimmed, this.#screen)
+    const label = causes.length > 0 ? this.label("color", ...causes) : undefined
+    return (ofBoth[Number(dimmed)] = { label, fadings: new Map() })
   }
 
   marks(side: Side): Array<ChangeMark> {
-    return runsOf(this.#labels[side]).map(({ value, ...run }) => ({ ...run, ...value }))
+    return runsOf(this.#labels[side]).map(({ x, y, width, value: { kind, causes } }) => ({ x, y, width, kind, causes }))
   }
 
   /** The faded text, with the blanks and signs between its letters. */
