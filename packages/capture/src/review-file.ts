@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { parseLooseJson } from "@drive/frame"
+import { parseJsonFile } from "@drive/frame"
 import { writeAtomic } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { parseFile, type ReadError } from "./sets.ts"
@@ -8,7 +8,7 @@ import { applyEntries, decodeReview, type ReviewEntries, reviewName, serializeRe
 
 /** The verdicts and notes in a review file. */
 export const readReview = (path: string): Effect.Effect<ReviewEntries, ReadError> =>
-  parseFile(path, (text) => decodeReview(parseLooseJson(text)))
+  parseFile(path, (text) => decodeReview(parseJsonFile(text)))
 
 /** The verdicts and notes that were given on the site of a folder of sets. */
 export const reviewIn = (out: string): Effect.Effect<ReviewEntries, ReadError> =>

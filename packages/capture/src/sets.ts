@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { type Frame, parseFrameFile, parseLooseJson } from "@drive/frame"
+import { type Frame, parseFrameFile, parseJsonFile } from "@drive/frame"
 import { didYouMean } from "@drive/opencode"
 import { type FileSystemError, listFolder, messageOf, readText } from "@drive/process"
 import * as Effect from "effect/Effect"
@@ -34,7 +34,7 @@ export const parseFile = <A>(path: string, decode: (text: string) => A): Effect.
 /** The set in a folder. */
 export const readSet = (folder: string): Effect.Effect<CaptureSet, ReadError> =>
   parseFile(manifestPath(folder), (text) => {
-    const data = parseLooseJson(text) as { readonly format?: unknown } | null
+    const data = parseJsonFile(text) as { readonly format?: unknown } | null
     if (data?.format !== manifestFormat)
       throw new Error(`its format is ${JSON.stringify(data?.format)}, and this version reads "${manifestFormat}".`)
     return { ...Schema.decodeUnknownSync(Manifest)(data), folder }

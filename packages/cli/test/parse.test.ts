@@ -32,6 +32,7 @@ test("every example in the help parses", () => {
 test.each([
   ["ui.submit", 'Say "hello" {now}', { text: 'Say "hello" {now}' }],
   ["ui.type", "42", { text: "42" }],
+  ["ui.type", '{"text": "a // b", /* c */}', { text: "a // b" }],
   ["ui.press", "Ctrl+shift+p", { key: "p", modifiers: { ctrl: true, shift: true } }],
   ["ui.press", "ctrl++", { key: "+", modifiers: { ctrl: true } }],
   ["ui.press", "+", { key: "+" }],

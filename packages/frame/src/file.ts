@@ -133,7 +133,8 @@ export function parseLooseJson(text: string): unknown {
   }
 }
 
-function parseJson(text: string): unknown {
+/** The same for the whole of a file. Its error is one line, with the number of the line at fault where that is known. */
+export function parseJsonFile(text: string): unknown {
   try {
     return parseLooseJson(text)
   } catch (cause) {
@@ -149,7 +150,7 @@ export function parseFrameFile(text: string): FrameFile {
   if (text.length > maxFrameFileLength) {
     throw new FrameFormatError(`A frame file holds at most ${maxFrameFileLength >> 20} MB.`)
   }
-  return decodeFrame(parseJson(text))
+  return decodeFrame(parseJsonFile(text))
 }
 
 const rowKeys = ["spans", "text", "fg", "bg", "attributes", "width", "decoration", "underline", "color", "overline"]

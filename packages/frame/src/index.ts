@@ -31,6 +31,7 @@ export {
   FrameFormatError,
   maxFrameFileLength,
   parseFrameFile,
+  parseJsonFile,
   parseLooseJson,
   serializeFrame,
 } from "./file.ts"

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs"
+import { parseJsonFile } from "@drive/frame"
 import { type FileSystemError, messageOf, readText, tryFile } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { ConfigError } from "./errors.ts"
@@ -17,10 +18,10 @@ export interface SessionFile {
 }
 
 /** v1 says what it exports in a line of its own, which `2>&1` puts into the file. */
-const withoutBanner = (text: string): string => text.replace(/^Exporting session: .*\s*/, "")
+const withoutBanner = (text: string): string => text.replace(/^Exporting session: .*/, "")
 
 function parseExport(text: string): SessionExport {
-  const value: unknown = JSON.parse(withoutBanner(text))
+  const value = parseJsonFile(withoutBanner(text))
   const { info, messages } = isObject(value) ? value : {}
   if (!isObject(info) || typeof info.id !== "string" || !/^ses[\w-]*$/.test(info.id))
     throw new Error('it has no "info" with the id of a session')

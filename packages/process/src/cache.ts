@@ -43,9 +43,14 @@ export interface Cached {
   readonly proof: string
 }
 
-/** Native packages come as optional dependencies, whatever the user's own config says of those. */
-const flags =
-  "--ignore-scripts --include=optional --no-save --no-audit --no-fund --global=false --loglevel=error".split(" ")
+const flags = [
+  ..."--ignore-scripts --no-save --no-audit --no-fund --global=false --loglevel=error".split(" "),
+  // Native packages come as optional dependencies, whatever the user's own config says of those.
+  "--include=optional",
+  // Without a network, npm would wait 70 s over each package before it says so.
+  "--fetch-retry-mintimeout=500",
+  "--fetch-retry-maxtimeout=2000",
+]
 
 const install = Effect.fnUntraced(function* ({
   label,

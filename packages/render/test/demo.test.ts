@@ -141,6 +141,7 @@ const v1Cast = {
 
 test.each([
   ["v1.json", JSON.stringify(v1Cast, null, 2)],
+  ["edited.json", `// By hand\r\n${JSON.stringify(v1Cast, null, 2).replace("{\n", "{")}`],
   ["v1.cast", JSON.stringify(v1Cast)],
   [
     "v3.cast",

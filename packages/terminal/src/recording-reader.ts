@@ -9,8 +9,11 @@ const noRecord = /^\s*(?:$|#|\/\/)/
 
 /** An asciicast of version 1 is one JSON document, which may be spread over many lines. It counts as one. */
 function* joinDocument(lines: Generator<FileLine, void>): Generator<FileLine, void> {
+  let begun = false
   for (const line of lines) {
-    if (line.number > 1 || !/^\s*\{\s*$/.test(line.text)) {
+    const opens = !begun && /^\s*\{[^}]*$/.test(line.text)
+    begun ||= !noRecord.test(line.text)
+    if (!opens) {
       yield line
       continue
     }

@@ -1,6 +1,6 @@
 // Gives a review to a colleague, as a file or within a link, and takes one in.
 import { decodeReview, type ReviewEntries, serializeReview, verdictKey } from "@drive/capture/browser"
-import { parseLooseJson } from "@drive/frame"
+import { parseJsonFile } from "@drive/frame"
 import { entries, loaded, write } from "./entries.ts"
 import { keysOfNote, notesOf } from "./notes.ts"
 import { type Reviewed, routeOf } from "./review-markdown.ts"
@@ -47,7 +47,7 @@ export const receipt = createStore<Receipt | undefined>(undefined)
 /** Adds a colleague's review to the reader's. Where the two differ, the reader's stays until they say otherwise. */
 export async function takeReview(file: Promise<string>): Promise<void> {
   try {
-    const theirs = Object.entries(decodeReview(parseLooseJson(await file)))
+    const theirs = Object.entries(decodeReview(parseJsonFile(await file)))
     await loaded()
     const own = entries.get()
     const news = theirs.filter(

@@ -1,6 +1,7 @@
 // The command line of `send`: its arguments as steps, and their outcomes as its output.
 import { statSync } from "node:fs"
 import { resolve } from "node:path"
+import { parseLooseJson } from "@drive/frame"
 import { didYouMean, sentences } from "@drive/opencode"
 import { maxMessageBytes, messageOf, readText, tryFile } from "@drive/process"
 import * as Effect from "effect/Effect"
@@ -34,7 +35,7 @@ function parseStep({ name: command, bare }: Command, argument: string, cwd: stri
     Effect.mapError(messageOf),
     Effect.flatMap((text) =>
       Effect.try({
-        try: (): unknown => JSON.parse(text),
+        try: () => parseLooseJson(text),
         catch: (cause) => `its argument is not JSON (${messageOf(cause)})`,
       }),
     ),

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs"
 import { InvalidArgumentError, Option } from "@commander-js/extra-typings"
-import { parseLooseJson } from "@drive/frame"
+import { parseJsonFile } from "@drive/frame"
 import { messageOf } from "@drive/process"
 import { colorScheme, type TerminalColors } from "@drive/terminal"
 
@@ -8,7 +8,7 @@ function colorsArgument(text: string): TerminalColors {
   if (text === "dark" || text === "light") return text
   try {
     if (text.startsWith("#")) return colorScheme({ background: text })
-    return colorScheme(parseLooseJson(text.startsWith("{") ? text : readFileSync(text, "utf8")))
+    return colorScheme(parseJsonFile(text.startsWith("{") ? text : readFileSync(text, "utf8")))
   } catch (cause) {
     throw new InvalidArgumentError(
       `Give dark, light, a background like "#1a1b26", or JSON or its file. ${messageOf(cause)}`,
