@@ -1,4 +1,4 @@
-import { hasBegun, plural, progressOf, reviewName } from "@drive/capture/browser"
+import { hasBegun, plural, progressOf, reviewName, serializeReview } from "@drive/capture/browser"
 import type { VNode } from "preact"
 import { useRef } from "preact/hooks"
 import { entries } from "../model/entries.ts"
@@ -15,7 +15,9 @@ interface Props {
 }
 
 function HandOver({ reviewed }: Props): VNode {
-  const file = reviewFile(entries.use(), reviewed)
+  const review = entries.use()
+  // A review in several themes is several comparisons, and passes only if one file accepts them all.
+  const file = serializeReview(review)
   const chooser = useRef<HTMLInputElement>(null)
   const take = (chosen: File | undefined): void => {
     if (chosen === undefined) return
@@ -28,12 +30,13 @@ function HandOver({ reviewed }: Props): VNode {
         <Button
           icon="link"
           label="Copy a link"
-          onClick={() => void reviewLink(file, reviewed).then((url) => copy("link", url))}
+          onClick={() => void reviewLink(reviewFile(review, reviewed), reviewed).then((url) => copy("link", url))}
         />
-        <p>It holds your verdicts and notes, for a colleague who can open this page at the same address.</p>
+        <p>It holds your verdicts and notes on this view, for a colleague who can open the same address.</p>
         <Download label="Save a file" name={reviewName} path={`data:application/json,${encodeURIComponent(file)}`} />
         <p>
-          For any site or report of the same captures, and for <code>diff --verdicts</code>.
+          It holds those of every comparison here, for any site or report of the same captures, and for{" "}
+          <code>--verdicts</code>.
         </p>
         <Button icon="upload" label="Open a file" onClick={() => chooser.current?.click()} />
         <p>Adds a colleague's review to yours. Where they differ, you choose.</p>

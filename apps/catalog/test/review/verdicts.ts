@@ -11,6 +11,14 @@ import { changes, click, flowsOf, noteTexts, pair, pinNote, twoSets } from "./su
 
 const progress = (page) => texts(page, ".progress p")
 
+async function savedFile(page) {
+  await click(page, "Share")
+  const [download] = await Promise.all([page.waitForEvent("download"), click(page, "Save a file", "link")])
+  const file = join(scratch(), "review.json")
+  await download.saveAs(file)
+  return file
+}
+
 export function verdictTests(open) {
   test("causes are those of diff, a group is judged at once, and a verdict holds until its screen changes", async () => {
     const out = await twoSets()
@@ -51,10 +59,7 @@ export function verdictTests(open) {
     await page.locator('[data-address="chat/home"]').click()
     await pinNote(page, "Shorter is better")
     await page.reload()
-    await click(page, "Share")
-    const [download] = await Promise.all([page.waitForEvent("download"), click(page, "Save a file", "link")])
-    const file = join(scratch(), "review.json")
-    await download.saveAs(file)
+    const file = await savedFile(page)
     const passed = await cli(["diff", "--out", out, "--verdicts", file])
     expect(passed).toMatchObject({ code: 0, stdout: expect.stringContaining("3 accepted, 0 rejected") })
 
@@ -80,6 +85,19 @@ export function verdictTests(open) {
     await third.goto(third.url().replace(/#.*/, hash.slice(0, -20)))
     await texts(third, ".notices p").toEqual([expect.stringContaining("cut short")])
     expect(readFileSync(file, "utf8")).toContain("opencode-drive-review-v1")
+  })
+
+  test("one file carries the verdicts of several comparisons, as a review in several themes needs", async () => {
+    const out = await twoSets()
+    await writeSet(out, "c", flowsOf({ muted: "#404040" }))
+    const page = await open(await serve(out), `#/compare?${pair}`)
+    await click(page, "Accept all")
+    await page.goto(page.url().replace("after=b", "after=c"))
+    await progress(page).toEqual([expect.stringMatching(/^0 of 3/)])
+    await click(page, "Accept all")
+    const file = await savedFile(page)
+    for (const set of ["b", "c"])
+      expect(await cli(["diff", "a", set, "--out", out, "--verdicts", file])).toMatchObject({ code: 0 })
   })
 
   test("with no change, the verdict is that of diff, and nothing that was not compared is called otherwise", async () => {
