@@ -70,4 +70,4 @@ export {
   type Stroke,
 } from "./shape.ts"
 export { type DiffLine, diffText, formatTextDiff } from "./text-diff.ts"
-export { frameText, lineText } from "./text.ts"
+export { frameText, hasText, lineText } from "./text.ts"

@@ -46,6 +46,15 @@ export const listFolder = (path: string): Effect.Effect<ReadonlyArray<string>, F
     Effect.catch((error) => (fs.existsSync(path) && codeOf(error.cause) !== "ENOENT" ? error : Effect.succeed([]))),
   )
 
+/** Paths by the time of the file that `markOf` gives for each, latest first. Where that is missing, the time is 0. */
+export const byLastUse = (
+  paths: ReadonlyArray<string>,
+  markOf: (path: string) => string = (path) => path,
+): Array<{ readonly path: string; readonly usedAt: number }> =>
+  paths
+    .map((path) => ({ path, usedAt: fs.statSync(markOf(path), { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .toSorted((a, b) => b.usedAt - a.usedAt)
+
 /** Replaces a file in one step, creating its folder. A reader sees the old content or the new, never a part. */
 export const writeAtomic = (
   path: string,

@@ -4,6 +4,7 @@ export { startDetached } from "./detached.ts"
 export { codeOf, FileSystemError, messageOf, ProcessError, summaryOf } from "./errors.ts"
 export {
   ancestors,
+  byLastUse,
   copyOver,
   freshCopy,
   isInside,

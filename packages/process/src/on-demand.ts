@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { fileURLToPath } from "node:url"
 import * as Effect from "effect/Effect"
+import * as Semaphore from "effect/Semaphore"
 import { cacheFolder, fetchPackage } from "./cache.ts"
 import { ProcessError } from "./errors.ts"
 import { ancestors } from "./files.ts"
@@ -39,5 +40,6 @@ export function onDemand(label: string, name: string, version: string): OnDemand
       onFailure: (cause) => new ProcessError({ message: `${cause.message}\n${advice}`, cause }),
     })
   })
-  return { label, find, fetch }
+  // Work that runs side by side waits for one fetch, and the user is told of it once.
+  return { label, find, fetch: Semaphore.makeUnsafe(1).withPermit(fetch) }
 }

@@ -1,18 +1,17 @@
 // Why a wait did not find its text.
+import { hasText } from "@drive/frame"
 import { replay } from "./film.ts"
 import { seconds } from "./format.ts"
 import type { Tape } from "./tape.ts"
 
 /** The last stretch of time for which text showed. */
 function lastShown(tape: Tape, sought: string | RegExp): { from: number; until: number } | undefined {
-  const shows = (text: string): boolean =>
-    typeof sought === "string" ? text.includes(sought) : text.search(sought) >= 0
   for (const [index, reel] of [...tape.reels.entries()].toReversed()) {
     let found: { from: number; until: number } | undefined
     let showing = false
     for (const { screen, from } of replay(reel)) {
       const showed = showing
-      showing = shows(screen.text())
+      showing = hasText(screen.text(), sought)
       if (showing && !showed) found = { from, until: tape.reels[index + 1]?.events[0]?.at ?? performance.now() }
       if (showed && !showing && found) found.until = from
     }

@@ -1,11 +1,9 @@
 import type { Manifest } from "@drive/capture/browser"
+import { shellQuote } from "@drive/process/text"
 import { currentSite } from "./site.ts"
 
 /** One word of a shell command, whatever it holds. The site's paths may start at the home folder. */
-function word(text: string): string {
-  if (text.startsWith("~/")) return `~/${word(text.slice(2))}`
-  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`
-}
+const word = (text: string): string => (text.startsWith("~/") ? `~/${shellQuote(text.slice(2))}` : shellQuote(text))
 
 /** Sets of the first release do not say where their checkout, theme file or flows were. */
 function setFlags({ flags, revision, version, theme }: Manifest): ReadonlyArray<string> {

@@ -1,7 +1,8 @@
-import { existsSync, linkSync, mkdirSync, readdirSync, readlinkSync, statSync, symlinkSync } from "node:fs"
+import { existsSync, linkSync, mkdirSync, readdirSync, readlinkSync, symlinkSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { cacheFolder, type FindError, stderrProgress } from "@drive/opencode"
 import {
+  byLastUse,
   type FileSystemError,
   isInside,
   listFolder,
@@ -65,8 +66,7 @@ function linkModules(from: string, to: string, inModules = false): void {
 export const evictWorktrees = Effect.fnUntraced(function* (
   kept: number,
 ): Effect.fn.Return<ReadonlyArray<string>, FileSystemError> {
-  const usedAt = (worktree: string): number => statSync(markOf(worktree), { throwIfNoEntry: false })?.mtimeMs ?? 0
-  const recentFirst = (yield* listWorktrees).toSorted((a, b) => usedAt(b) - usedAt(a))
+  const surplus = byLastUse(yield* listWorktrees, markOf).filter(({ usedAt }, index) => index >= kept || usedAt === 0)
   const evict = Effect.fnUntraced(function* (worktree: string) {
     // Whoever holds the lock of its key may be linking to its files.
     if (!((yield* tryTake(`${worktree.replace(/-[0-9a-f]+$/, "")}.key`)) && (yield* tryTake(worktree)))) return false
@@ -75,7 +75,7 @@ export const evictWorktrees = Effect.fnUntraced(function* (
     return true
   }, Effect.scoped)
   return yield* Effect.filter(
-    recentFirst.filter((worktree, index) => index >= kept || usedAt(worktree) === 0),
+    surplus.map(({ path }) => path),
     evict,
   )
 })

@@ -3,6 +3,7 @@ import { existsSync, renameSync, statSync, utimesSync } from "node:fs"
 import { join } from "node:path"
 import { cacheFolder } from "@drive/opencode"
 import {
+  byLastUse,
   type FileSystemError,
   listFolder,
   lockIfFree,
@@ -79,14 +80,10 @@ export const storeResult = Effect.fnUntraced(function* (
 })
 
 const recentFirst = (parent: string): Effect.Effect<ReadonlyArray<string>, FileSystemError> =>
-  Effect.map(listFolder(parent), (names) =>
-    names
-      .filter((name) => /^[0-9a-f]+$/.test(name))
-      .map((name) => join(parent, name))
-      .map((path) => ({ path, usedAt: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
-      .toSorted((a, b) => b.usedAt - a.usedAt)
-      .map(({ path }) => path),
-  )
+  Effect.map(listFolder(parent), (names) => {
+    const folders = names.filter((name) => /^[0-9a-f]+$/.test(name)).map((name) => join(parent, name))
+    return byLastUse(folders).map(({ path }) => path)
+  })
 
 /** Deletes the results that were used longest ago until the rest fit in `limit` bytes, and gives their paths. */
 export const evictResults = Effect.fnUntraced(function* (

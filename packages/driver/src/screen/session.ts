@@ -1,4 +1,4 @@
-import { findText, type Frame, type Viewport } from "@drive/frame"
+import { findText, type Frame, hasText, type Viewport } from "@drive/frame"
 import { type FileSystemError, Signal } from "@drive/process"
 import { type RenderError, renderPng, type StillOptions } from "@drive/render"
 import {
@@ -247,7 +247,6 @@ export class ScreenSession<E = never> {
   }
 
   private showsNow(what: string | RegExp): boolean {
-    const text = this.terminal.screen.text()
-    return typeof what === "string" ? text.includes(what) : text.search(what) >= 0
+    return hasText(this.terminal.screen.text(), what)
   }
 }
