@@ -12,6 +12,7 @@ import type { Finding } from "./report.ts"
 import { shrink } from "./shrink.ts"
 import type { Step } from "./step.ts"
 import { suspectsOf } from "./suspicion.ts"
+import { openVenue, reusedVenue, type Venue } from "./venue.ts"
 
 /** What a case is looked into with. */
 export interface Inquiry {
@@ -34,26 +35,37 @@ export const investigate = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Finding | null, FileSystemError> {
   const { check, key } = opened.fault
   const isWanted = (fault: Fault): boolean => fault.key === key
-  const again = (steps: ReadonlyArray<Step>, hasty: boolean) =>
-    Effect.suspend(() => (onReplay(), retrace({ ...exploration, check, steps }, { program, hasty, isWanted })))
+  const again = (steps: ReadonlyArray<Step>, hasty: boolean) => (venue: Venue) => {
+    onReplay()
+    return retrace(exploration, steps, { venue, hasty, isWanted })
+  }
   const orNothing = Effect.catch((error: unknown) =>
-    Effect.as(
+    Effect.andThen(
       Effect.sync(() => onTrouble(error)),
-      undefined,
+      Effect.undefined,
     ),
   )
-  const attempt = (steps: ReadonlyArray<Step>) =>
-    Effect.map(again(steps, true), ({ fault, taken }) => fault && taken).pipe(Effect.scoped, orNothing)
+  const attemptOn = (venue: Effect.Effect<Venue, unknown>) => (steps: ReadonlyArray<Step>) =>
+    venue.pipe(
+      Effect.flatMap(again(steps, true)),
+      Effect.map(({ fault, taken }) => fault && taken),
+      Effect.scoped,
+      orNothing,
+    )
+  const fewest = Effect.gen(function* () {
+    const attempt = attemptOn(yield* reusedVenue(exploration, program))
+    const shrunk = yield* shrink(suspectsOf(opened.trail), attempt, isTimeUp)
+    // The steps have shown the fault once. They must do so twice more, the last time exactly as their program will.
+    return shrunk && (yield* attempt(shrunk))
+  })
 
-  const steps = yield* shrink(suspectsOf(opened.trail), attempt, isTimeUp)
+  const steps = yield* Effect.scoped(fewest)
   if (steps === undefined) return null
   const earlier = cases.duplicateOf(opened, steps)
   if (earlier?.finding && earlier.finding.steps.length <= steps.length) return null
 
-  // The steps have shown the fault once. They must do so twice more, the last time exactly as their program will.
-  if ((yield* attempt(steps)) === undefined) return null
   const confirmed = yield* Effect.gen(function* () {
-    const { fault, walker } = yield* again(steps, false)
+    const { fault, walker } = yield* Effect.flatMap(openVenue(exploration, program), again(steps, false))
     if (fault === undefined) return undefined
     const { text, html } = yield* traceOf(walker.stage.handle.instance, fault.message)
     return { fault, text, html: html() }

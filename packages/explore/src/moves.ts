@@ -35,8 +35,8 @@ export interface Situation {
   readonly dice: Dice
 }
 
-/** These quit, wait for a signal, or cover the TUI with OpenTUI's own logs. */
-const endsWalk = /^(app\.(exit|console|debug|heap_snapshot)|terminal\.suspend|ctrl\+z)$/
+/** These quit, wait for a signal, cover the TUI with OpenTUI's own logs, or may turn off Drive's plugin. */
+const endsWalk = /^(app\.(exit|console|debug|heap_snapshot)|plugins\.toggle|terminal\.suspend|ctrl\+z)$/
 
 /** Keys do what these do, and there are dozens. */
 const minorCommand = /^input\.|\.\d+$/

@@ -48,7 +48,8 @@ const setNetwork = Effect.fnUntraced(function* (stage: Stage, state: StepOf<"net
 const sendPrompt = Effect.fnUntraced(function* ({ text, reply }: StepOf<"prompt">, { stage, prompts }: Ground) {
   const { ui } = stage.driver
   if (reply !== undefined) stage.model.prepare(text, reply)
-  yield* stage.answered(ui.type(text))
+  // Each key costs OpenCode as much as a whole text does, and other steps type.
+  yield* stage.answered(Effect.andThen(stage.session.call("insert", text), stage.session.drawn))
   const typed = yield* stage.look
   const draft = typed.editor?.text ?? ""
   // What was in the editor before may have made a command of it.

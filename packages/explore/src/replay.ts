@@ -1,5 +1,5 @@
 import { reportFailure } from "@drive/driver"
-import { findProgram, type Program } from "@drive/opencode"
+import { findProgram } from "@drive/opencode"
 import * as Cause from "effect/Cause"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
@@ -8,6 +8,7 @@ import { FaultError } from "./errors.ts"
 import type { Exploration } from "./exploration.ts"
 import type { Check, Fault } from "./fault.ts"
 import { shapeOf, type Step } from "./step.ts"
+import { openVenue, type Venue } from "./venue.ts"
 import { Walker } from "./walker.ts"
 
 /** Steps to take again, and what to take them on. */
@@ -19,7 +20,7 @@ export interface Replay extends Exploration {
 
 /** How to take steps again. */
 export interface Retracing {
-  readonly program: Program
+  readonly venue: Venue
   readonly hasty: boolean
   /** Which fault to stop at. */
   readonly isWanted: (fault: Fault) => boolean
@@ -27,12 +28,11 @@ export interface Retracing {
 
 /** Takes steps on a fresh instance, up to the fault that is wanted. A step that cannot be taken is passed over. */
 export const retrace = Effect.fnUntraced(function* (
-  { steps, check, ...exploration }: Replay,
-  { program, hasty, isWanted }: Retracing,
+  exploration: Exploration,
+  steps: ReadonlyArray<Step>,
+  { venue, hasty, isWanted }: Retracing,
 ) {
-  // A screen that only pauses between two changes would look stale.
-  const stillMs = check === "redraw" && !hasty ? 1200 : undefined
-  const walker = yield* Walker.open(exploration, { program, hasty, stillMs })
+  const walker = yield* Walker.open(exploration, venue, hasty)
   const isOver = (): boolean => walker.halted || walker.faults.some(isWanted)
   const taken: Array<Step> = []
   for (const step of steps) {
@@ -51,9 +51,9 @@ export const retrace = Effect.fnUntraced(function* (
 export const replay = Effect.fnUntraced(function* (given: Replay) {
   yield* checkExploration(given, ["check", "steps"])
   const { check, steps } = given
-  const program = yield* findProgram(given.opencode ?? {})
+  const venue = yield* openVenue(given, yield* findProgram(given.opencode ?? {}))
   const isWanted = (fault: Fault): boolean => check === undefined || fault.check === check
-  const { walker, taken, fault: wanted } = yield* retrace(given, { program, hasty: false, isWanted })
+  const { walker, taken, fault: wanted } = yield* retrace(given, steps, { venue, hasty: false, isWanted })
   // Another fault that cut the steps short must not pass for a mended bug.
   const fault = wanted ?? (walker.halted ? walker.faults.at(-1) : undefined)
   if (fault === undefined) {

@@ -6,7 +6,7 @@ import type { Suspect } from "./suspicion.ts"
 export type Attempt<E> = (steps: ReadonlyArray<Step>) => Effect.Effect<ReadonlyArray<Step> | undefined, E>
 
 /** Each attempt costs a start of OpenCode, so the likeliest steps are tried alone first. */
-const guesses = [0.4, 0.3, 0.1, 0.03, 0]
+const guesses = [0.4, 0.3, 0.1, 0]
 
 /** The steps to try without: as many of the least suspect as promise to remove the most. */
 function nextRemoval(suspects: ReadonlyArray<Suspect>): { readonly removed: Set<Suspect>; readonly works: number } {

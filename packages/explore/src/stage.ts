@@ -2,32 +2,24 @@ import {
   type Driver,
   type DriverHandle,
   type Errors,
-  openDriver,
-  primaryTui,
   serverWork,
   type ToolCall,
   type TuiSession,
   tuiWork,
 } from "@drive/driver"
-import type { Program, SessionNow } from "@drive/opencode"
+import type { SessionNow } from "@drive/opencode"
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
-import * as Scope from "effect/Scope"
-import { answeredTools, driverOptions, type Exploration } from "./exploration.ts"
-import { Halt, symptom } from "./fault.ts"
+import type * as Scope from "effect/Scope"
+import { crashShown } from "./checks/text.ts"
+import { answeredTools } from "./exploration.ts"
+import { type Fault, Halt, symptom } from "./fault.ts"
 import { WalkModel } from "./model.ts"
 import { overdue, type Patience, patienceFor } from "./patience.ts"
 import { isAtPrompt, isConnected, type Scene } from "./scene.ts"
+import type { Venue } from "./venue.ts"
 
 /** What can end a step early. */
 export type StepError = Halt | Errors.DriverError
-
-/** How to open a stage. */
-export interface StageOptions {
-  readonly program: Program
-  /** Whether checks give up soon. */
-  readonly hasty: boolean
-}
 
 /** The TUI's timers up to this length run out when a walk waits. Longer ones are deadlines, which nobody waits for. */
 const waitedMs = 10_000
@@ -38,7 +30,7 @@ const stillMs = { input: 20, work: 130 }
 /** A screen that is still changing after this many such windows is animated. */
 const mostWindows = 6
 
-/** A harmless instance of its own for one walk or replay, and the ways to wait for it and look at it. */
+/** The instance of one walk or replay, with the ways to wait for it and look at it. */
 export class Stage {
   readonly model = new WalkModel()
   network: Scene["network"] = "up"
@@ -58,19 +50,12 @@ export class Stage {
     readonly patience: Patience,
   ) {}
 
-  /** Starts OpenCode for as long as the scope lasts. */
+  /** Takes over an instance's model and tools for as long as the scope lasts. A `hasty` one's checks give up soon. */
   static readonly open = Effect.fnUntraced(function* (
-    exploration: Exploration,
-    { program, hasty }: StageOptions,
-  ): Effect.fn.Return<Stage, unknown, Scope.Scope> {
-    // A driver that is closed by a failure keeps evidence of its own, and here a walk's owner decides on that.
-    const scope = yield* Effect.acquireRelease(Scope.make(), (own) => Scope.close(own, Exit.void))
-    const startedAt = performance.now()
-    const handle = yield* Scope.provide(openDriver(driverOptions(exploration), { program }), scope)
-    const driver = yield* handle.launch
-    const session = handle.tuis.sessions.get(primaryTui) as TuiSession
-    yield* Effect.addFinalizer(() => session.terminal.kill)
-    const stage = new Stage(handle, driver, session, patienceFor(performance.now() - startedAt, hasty))
+    { handle, driver, session, bootMs }: Venue,
+    hasty: boolean,
+  ): Effect.fn.Return<Stage, never, Scope.Scope> {
+    const stage = new Stage(handle, driver, session, patienceFor(bootMs, hasty))
     const { model, toolRouter, workChanges } = handle.instance
     yield* model.llm.serve(stage.model.serve)
     workChanges.subscribe(() => stage.work++)
@@ -86,10 +71,17 @@ export class Stage {
 
   /** Runs something that needs the TUI's answer. With none, it hangs. */
   answered<A, E>(effect: Effect.Effect<A, E>): Effect.Effect<A, E | Halt> {
+    const { session } = this
     const fault = symptom("hang", "TUI", "The TUI no longer answers.")
+    const crash = (): Fault | undefined => crashShown(session.terminal.screen.text().split("\n"))
+    // A crash takes Drive's plugin with it. So does a walk that turns the plugin off, which is no fault.
+    const crashed = session.changes.until(() => (session.plugin === undefined ? crash() : undefined))
+    const silent = Effect.map(overdue(this.patience, session.terminal.pid), () =>
+      session.plugin === undefined ? undefined : fault,
+    )
     return Effect.raceFirst(
       effect,
-      Effect.andThen(overdue(this.patience, this.session.terminal.pid), new Halt({ fault })),
+      Effect.flatMap(Effect.raceFirst(crashed, silent), (found) => new Halt({ fault: found })),
     )
   }
 

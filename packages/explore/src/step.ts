@@ -5,7 +5,7 @@ export type Reply = ReadonlyArray<Llm.Output>
 
 /** One thing that a walk does. Steps are plain data, so a finding is a list of them. */
 export type Step =
-  /** Types a prompt and sends it. Without `reply`, the model answers in a few words. */
+  /** Puts text into the prompt, and presses Enter. Without `reply`, the model answers in a few words. */
   | { readonly do: "prompt"; readonly text: string; readonly reply?: Reply }
   /** Goes on with the reply that has stalled. */
   | { readonly do: "stream"; readonly reply: Reply }

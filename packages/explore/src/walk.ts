@@ -9,6 +9,7 @@ import type { Dice } from "./random.ts"
 import { circumstancesOf, isAtPrompt, placeOf } from "./scene.ts"
 import type { Step } from "./step.ts"
 import type { Footprint } from "./suspicion.ts"
+import { openVenue } from "./venue.ts"
 import { Walker } from "./walker.ts"
 
 /** A longer walk spreads the cost of a start, and a shorter one is quicker to shrink. */
@@ -38,7 +39,7 @@ export interface WalkPlan {
 
 /** The commands, keys and tools of OpenCode with no plugin: at home, in a running turn and after it. */
 export const findBuiltIns = Effect.fnUntraced(function* (program: Program) {
-  const walker = yield* Walker.open({}, { program, hasty: true })
+  const walker = yield* Walker.open({}, yield* openVenue({}, program), true)
   const names = new Set<string>()
   const steps: ReadonlyArray<Step> = [
     { do: "wait" },
@@ -57,7 +58,7 @@ export const findBuiltIns = Effect.fnUntraced(function* (program: Program) {
 /** Takes one walk from a fresh start. It ends on the way back to the prompt, and with a prompt sent from there. */
 export const walk = Effect.fnUntraced(function* (plan: WalkPlan) {
   const { exploration, program, builtIns, dice, atlas, visits } = plan
-  const walker = yield* Walker.open(exploration, { program, hasty: true })
+  const walker = yield* Walker.open(exploration, yield* openVenue(exploration, program), true)
   const trail: Array<Footprint> = []
   let reported = 0
   const report = (): void => {

@@ -4,22 +4,17 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { Prompts } from "./checks/prompts.ts"
 import { checkRedraw } from "./checks/redraw.ts"
-import { debrisIn, strayText } from "./checks/text.ts"
+import { crashShown, debrisIn, strayText } from "./checks/text.ts"
 import { ExploreError } from "./errors.ts"
 import type { Exploration, Property } from "./exploration.ts"
 import { type Fault, Halt, named, symptom } from "./fault.ts"
 import { workOf } from "./perform.ts"
 import { type Scene, viewOf } from "./scene.ts"
-import { Stage, type StageOptions, type StepError } from "./stage.ts"
+import { Stage, type StepError } from "./stage.ts"
 import { isPassive, type Step } from "./step.ts"
+import type { Venue } from "./venue.ts"
 
 type WalkError = Exclude<StepError, Halt> | ExploreError
-
-/** How to open a walker. */
-export interface WalkerOptions extends StageOptions {
-  /** How long a screen must have been still before it is checked, if that is longer than usual. */
-  readonly stillMs?: number | undefined
-}
 
 /** OpenTUI's console and its statistics lie over the TUI, and show logs and timings as they are. */
 const debugOverlay = /Console \(Focused\)|Debug Information|\[Copy \(ctrl\+/
@@ -39,35 +34,30 @@ export class Walker {
 
   private constructor(
     private readonly exploration: Exploration,
-    private readonly options: WalkerOptions,
     readonly stage: Stage,
     public scene: Scene,
   ) {
     this.prompts = new Prompts(stage)
-    const supply = (given: unknown): void =>
-      debrisIn(JSON.stringify(given) ?? "").forEach((text) => this.supplied.add(text))
-    supply(exploration.project?.files)
+    this.supply(exploration.project?.files)
     stage.handle.instance.actions.intercept(({ kind, name, args }, operation) => {
-      if (kind === "input" || /^(llm|fs|call)\./.test(name)) supply(args)
+      if (kind === "input" || /^(step|llm|fs|call)\b/.test(name)) this.supply(args)
       return operation
     })
-    this.supply = supply
   }
 
-  private readonly supply: (given: unknown) => void
-
-  /** Starts OpenCode for as long as the scope lasts, and checks its first screen. */
+  /** Takes over an instance for as long as the scope lasts, and checks its first screen. */
   static readonly open = Effect.fnUntraced(function* (
     exploration: Exploration,
-    options: WalkerOptions,
-  ): Effect.fn.Return<Walker, unknown, Scope.Scope> {
-    const stage = yield* Stage.open(exploration, options)
+    venue: Venue,
+    hasty: boolean,
+  ): Effect.fn.Return<Walker, WalkError, Scope.Scope> {
+    const stage = yield* Stage.open(venue, hasty)
     const first = Effect.catchTag(
       stage.look,
       "Halt",
       () => new ExploreError({ message: "The TUI hangs as it starts." }),
     )
-    const walker = new Walker(exploration, options, stage, yield* first)
+    const walker = new Walker(exploration, stage, yield* first)
     yield* walker.linger(0)
     return walker
   })
@@ -78,15 +68,20 @@ export class Walker {
       const { exploration, stage, scene, prompts } = this
       const work = this.halted ? undefined : workOf(step, { exploration, stage, scene, prompts })
       if (work === undefined) return Effect.succeed(false)
-      this.supply(step)
       prompts.before(step, scene)
-      return Effect.as(this.checked(step, work, this.options.stillMs), true)
+      // As an action, it is in the trace.
+      const checked = (_: Step): Effect.Effect<void, WalkError> => this.checked(step, work)
+      return Effect.as(stage.handle.instance.actions.wrap("", { step: checked }).step(step), true)
     })
   }
 
   /** Waits until the screen has been still for a while, and checks it again. */
   linger(ms: number): Effect.Effect<void, WalkError> {
     return Effect.suspend(() => (this.halted ? Effect.void : this.checked({ do: "wait" }, Effect.void, ms)))
+  }
+
+  private supply(given: unknown): void {
+    for (const text of debrisIn(JSON.stringify(given) ?? "")) this.supplied.add(text)
   }
 
   private note(fault: Fault | undefined): void {
@@ -118,13 +113,10 @@ export class Walker {
       const { stage } = this
       const scene = (this.scene = yield* stage.look)
       if (debugOverlay.test(scene.screen)) return yield* new Halt({})
-      const crashAt = scene.texts.findIndex((text) => /^opencode crashed$/i.test(text))
-      if (crashAt >= 0) {
-        const why = scene.texts.slice(crashAt + 1).find((text) => !/^An unexpected error|^ ?Error ?$/.test(text))
-        return yield* new Halt({ fault: named("crash", why ?? "", `The TUI crashed: ${why?.split("\n")[0]}`) })
-      }
+      const crash = crashShown(scene.texts)
+      if (crash !== undefined) return yield* new Halt({ fault: crash })
       const crashes = yield* stage.answered(stage.session.crashes)
-      for (const crash of crashes) this.note(named("crash", crash, crash))
+      for (const words of crashes) this.note(named("crash", words, words))
       for (const error of scene.uncaught) this.note(named("error", error, `Nothing caught this in the TUI: ${error}`))
       // The toast of a view that crashed quotes its error, which often has such words.
       if (crashes.length > 0) return yield* new Halt({})
@@ -171,7 +163,7 @@ export class Walker {
       onSuccess: () => Effect.fail(error),
       onFailure: (failure) => {
         const [message = ""] = failure.message.split(/(?<=\.)\s/)
-        return failure._tag === "OpenCodeError"
+        return message.startsWith("The OpenCode server ended")
           ? Effect.succeed(symptom("crash", message, message))
           : Effect.fail(failure)
       },

@@ -27,8 +27,8 @@ const send = Effect.fnUntraced(function* (
   endpoint: Endpoint,
   path: string,
   posted?: object,
+  method = posted === undefined ? "GET" : "POST",
 ): Effect.fn.Return<IncomingMessage, OpenCodeError, Scope.Scope> {
-  const method = posted === undefined ? "GET" : "POST"
   const call = `${method} ${path}`
   const headers = { authorization: authorization(endpoint), ...(posted && { "content-type": "application/json" }) }
   const outgoing = yield* Effect.acquireRelease(
@@ -58,6 +58,10 @@ export const postJson = (endpoint: Endpoint, path: string, body: object): Effect
   Effect.flatMap(send(endpoint, path, body), (response) =>
     Effect.tryPromise({ try: () => text(response), catch: (cause) => failed(`POST ${path}`, cause) }),
   ).pipe(Effect.asVoid, Effect.scoped)
+
+/** Deletes what is at a path of the server's. */
+export const deleteAt = (endpoint: Endpoint, path: string): Effect.Effect<void, OpenCodeError> =>
+  Effect.scoped(Effect.asVoid(send(endpoint, path, undefined, "DELETE")))
 
 /** Calls `receive` with each server-sent event at a path, for as long as the scope lasts. */
 export const followEvents = (

@@ -72,6 +72,8 @@ export interface SessionFormat {
   store(endpoint: Endpoint, directory: string, exported: SessionExport): Effect.Effect<void, OpenCodeError>
   /** Asks a server for a session. */
   load(endpoint: Endpoint, session: string): Effect.Effect<SessionNow, OpenCodeError>
+  /** Stops and deletes every session. */
+  clear(endpoint: Endpoint): Effect.Effect<void, OpenCodeError>
   /** Sends a prompt as plain text, and waits until the session is idle again. */
   prompt(endpoint: Endpoint, session: string, text: string): Effect.Effect<void, OpenCodeError>
 }

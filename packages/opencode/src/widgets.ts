@@ -66,6 +66,8 @@ export interface Survey {
   readonly texts: ReadonlyArray<string>
   /** The keys that have a binding just now, such as `ctrl+d`, where the TUI can tell. */
   readonly keys: ReadonlyArray<string>
+  /** How many times the TUI has asked for a frame since the first survey. */
+  readonly framesAsked: number
   /** What has been thrown and not caught since the first survey. */
   readonly uncaught: ReadonlyArray<string>
 }

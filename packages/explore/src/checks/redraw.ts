@@ -32,17 +32,14 @@ export const checkRedraw = Effect.fnUntraced(function* (
   scene: Scene,
 ): Effect.fn.Return<Fault | undefined, StepError> {
   const { session } = stage
-  const redraw = stage.answered(
-    session
-      .call("repaint", null)
-      .pipe(Effect.andThen(session.drawn), Effect.andThen(session.frame), (effect) => session.guard(effect)),
-  )
-  const shown = yield* session.frame
+  const drawn = stage.answered(Effect.andThen(session.drawn, session.frame))
+  const redraw = Effect.andThen(stage.answered(session.guard(session.call("repaint", null))), drawn)
+  const shown = yield* drawn
   const redrawn = yield* redraw
   const row = firstStaleRow(shown, redrawn)
   if (row === undefined) return undefined
-  // The TUI may have had something new to draw just then.
-  const moved = JSON.stringify((yield* stage.look).texts) !== JSON.stringify(scene.texts)
+  // The TUI may have had something new to draw just then, or be animating.
+  const moved = (yield* stage.look).framesAsked !== scene.framesAsked
   if (moved || !(yield* session.stillFor(300)) || firstStaleRow(redrawn, yield* redraw) !== undefined) return undefined
   const [was, is] = [quote(shown, row), quote(redrawn, row)]
   const change = was === is ? `the colours of row ${row + 1}: ${is}` : `row ${row + 1} from ${was} to ${is}`

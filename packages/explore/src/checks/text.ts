@@ -20,3 +20,15 @@ export function strayText(screen: string, supplied: ReadonlySet<string>): Array<
   })
   return [...new Map(faults.toReversed().map((fault) => [fault.key, fault])).values()].toReversed()
 }
+
+/** The fault on OpenCode's crash screen, if some texts are those of that screen. */
+export function crashShown(texts: ReadonlyArray<string>): Fault | undefined {
+  const lines = texts.map((text) => text.replace(/[─-╿]/g, "").trim()).filter((line) => line !== "")
+  const at = lines.findIndex((line) => /^opencode crashed$/i.test(line))
+  const why =
+    lines
+      .slice(at + 1)
+      .find((line) => !/^(An unexpected error|Error$)/.test(line))
+      ?.split("\n")[0] ?? ""
+  return at < 0 ? undefined : named("crash", why.slice(0, 40), `The TUI crashed: ${why}`)
+}

@@ -2,9 +2,12 @@ import type { ClickSpot, Survey } from "../widgets.ts"
 import { boxOf, isClickable, type Renderer, shownWidgets, type Widget } from "./renderer.ts"
 
 const textsIn = (widgets: ReadonlyArray<Widget>): Array<string> =>
-  widgets.flatMap(({ plainText = "" }) => (/[\p{L}\p{N}]/u.test(plainText) ? [plainText] : []))
+  widgets.flatMap(({ plainText = "" }) => (plainText.trim() === "" ? [] : [plainText]))
 
-const labelOf = (widget: Widget): string => textsIn(shownWidgets(widget))[0]?.trim().split("\n")[0]?.slice(0, 40) ?? ""
+function labelOf(widget: Widget): string {
+  const words = textsIn(shownWidgets(widget)).find((text) => /[\p{L}\p{N}]/u.test(text)) ?? ""
+  return words.trim().split("\n")[0]?.slice(0, 40) ?? ""
+}
 
 /** A dialog lies on a backdrop as large as the terminal, above all else. */
 const isBackdrop = ({ terminalWidth, terminalHeight }: Renderer, { zIndex, width, height }: Widget): boolean =>
@@ -30,8 +33,26 @@ export function surveyWidgets(renderer: Renderer): Pick<Survey, "dialog" | "edit
   }
 }
 
-/** Has the next frame write every cell, where the renderer otherwise writes only those that it thinks have changed. */
-export function repaint(renderer: Renderer): void {
-  renderer.forceFullRepaintRequested = true
-  renderer.requestRender()
+/** Counts the frames that the TUI asks for, and asks for ones of its own. */
+export class Painter {
+  requests = 0
+  private readonly request: () => void
+
+  constructor(private readonly renderer: Renderer) {
+    this.request = renderer.requestRender.bind(renderer)
+    renderer.requestRender = () => {
+      this.requests++
+      this.request()
+    }
+  }
+
+  /** Has the next frame write every cell, where the renderer otherwise writes only those that it thinks have changed. */
+  repaint(): void {
+    this.renderer.forceFullRepaintRequested = true
+    this.request()
+  }
+
+  stop(): void {
+    this.renderer.requestRender = this.request
+  }
 }

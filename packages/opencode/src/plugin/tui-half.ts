@@ -7,7 +7,7 @@ import { crashes } from "./crashes.ts"
 import { holdTimers } from "./hold-timers.ts"
 import { dial } from "./link.ts"
 import { boxOf, readSnapshot, readState, type Renderer, shownWidgets, type Widget } from "./renderer.ts"
-import { repaint, surveyWidgets } from "./survey.ts"
+import { Painter, surveyWidgets } from "./survey.ts"
 import { watchUncaught } from "./uncaught.ts"
 import { until } from "./until.ts"
 import { TextFixer } from "./varying-text.ts"
@@ -74,6 +74,8 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
     .then(loadFailures)
   const held = process.env[pluginEnv.holdTimers] ? bootFailures.then(holdTimers) : undefined
   const fixer = new TextFixer(renderer, homedir())
+  // Only a TUI that is surveyed needs these.
+  let painter: Painter | undefined
   let uncaught: ReturnType<typeof watchUncaught> | undefined
   const drive = dial<TuiApi>({
     ready: async () => {
@@ -102,9 +104,10 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
       ...surveyWidgets(renderer),
       session: host.session() ?? null,
       keys: host.boundKeys?.() ?? [],
+      framesAsked: (painter ??= new Painter(renderer)).requests,
       uncaught: [...(uncaught ??= watchUncaught()).errors],
     }),
-    repaint: () => repaint(renderer),
+    repaint: () => (painter ??= new Painter(renderer)).repaint(),
     fireTimers: async (upToMs) => (await held)?.fire(upToMs),
     locate: (num) => {
       const widget = find(num)
@@ -145,6 +148,7 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
     stopEchoing()
     requests.stop()
     uncaught?.stop()
+    painter?.stop()
     void held?.then((timers) => timers.stop())
     drive.socket.destroy()
   }

@@ -1,6 +1,6 @@
 import type { Message, Part, Session } from "@opencode-ai/sdk/v2/types"
 import * as Effect from "effect/Effect"
-import { getJson, postJson } from "../api.ts"
+import { deleteAt, getJson, postJson } from "../api.ts"
 import type { JsonObject } from "../json.ts"
 import { simulatedModel } from "../simulated-model.ts"
 import {
@@ -135,6 +135,11 @@ export const sessions: SessionFormat = {
   },
   write,
   store,
+  clear: Effect.fnUntraced(function* (endpoint) {
+    const all = yield* getJson<ReadonlyArray<Session>>(endpoint, "/session")
+    for (const { id } of all) yield* postJson(endpoint, `/session/${id}/abort`, {})
+    for (const { id } of all.filter(({ parentID }) => !parentID)) yield* deleteAt(endpoint, `/session/${id}`)
+  }),
   load: (endpoint, session) =>
     Effect.zipWith(
       getJson<Export["messages"]>(endpoint, `/session/${session}/message`),

@@ -1,11 +1,12 @@
 import type {
   SessionInboxInfo,
+  SessionInfo,
   SessionMessageAssistant,
   SessionMessageInfo,
   SessionTransferData,
 } from "@opencode/client"
 import * as Effect from "effect/Effect"
-import { getJson, postJson } from "../api.ts"
+import { deleteAt, getJson, postJson } from "../api.ts"
 import type { JsonObject } from "../json.ts"
 import { simulatedModel } from "../simulated-model.ts"
 import { noTokens, type RecordedPart, type SessionFormat, type Transcript, unfinishedCall } from "../transcript.ts"
@@ -110,6 +111,10 @@ export const sessions: SessionFormat = {
     )
   },
   load,
+  clear: Effect.fnUntraced(function* (endpoint) {
+    const { data } = yield* getJson<{ readonly data: ReadonlyArray<SessionInfo> }>(endpoint, "/api/session")
+    for (const { id } of data.filter(({ parentID }) => !parentID)) yield* deleteAt(endpoint, `/api/session/${id}`)
+  }),
   prompt: (endpoint, session, text) =>
     Effect.andThen(
       postJson(endpoint, `/api/session/${session}/prompt`, { text }),

@@ -1,0 +1,49 @@
+import { findProgram } from "@drive/opencode"
+import * as Effect from "effect/Effect"
+import { expect, test } from "vitest"
+import { releases } from "../../../test/support/releases.ts"
+import { openVenue } from "../src/venue.ts"
+import { Walker } from "../src/walker.ts"
+
+const stall = { type: "gate", name: "stall" }
+const remove = { type: "toolCall", name: "shell", input: { command: "rm -r build" } }
+
+/** Each step, with what must be so after it. */
+const steps = [
+  [{ do: "prompt", text: "Q1 undefined", reply: [{ type: "text", text: "So far" }, stall] }, { turn: "model" }],
+  [{ do: "resize", cols: 80, rows: 30 }, { viewport: { cols: 80 } }],
+  [{ do: "stream", reply: [remove] }, { turn: "user" }],
+  [{ do: "click", label: "Allow once" }, { turn: "tool" }],
+  [
+    { do: "tool", outcome: "success", output: "Removed" },
+    { turn: "none", screen: expect.stringContaining("R1") },
+  ],
+  [{ do: "command", id: "command.palette.show" }, { dialog: "Commands" }],
+  [{ do: "network", state: "stalled" }, { network: "stalled" }],
+  [{ do: "back" }, { dialog: null, network: "up", editor: { kind: "prompt", text: "" } }],
+  [{ do: "action", name: "write", seed: 1 }, { editor: { text: "forbidden" } }],
+]
+
+const exploration = {
+  actions: { write: { run: ({ ui, pick }) => ui.paste(pick(["forbidden"])) } },
+  properties: { polite: ({ screen }) => !screen.includes("forbidden") },
+}
+
+test.each(releases)("on %s, steps do what they say, and only the property that is broken fails", async (version) => {
+  const walked = Effect.gen(function* () {
+    const walker = yield* Walker.open(exploration, yield* openVenue(exploration, yield* findProgram({ version })), true)
+    expect(yield* walker.take({ do: "stream", reply: [] })).toBe(false)
+    for (const [step, after] of steps) {
+      expect(yield* walker.take(step), JSON.stringify(step)).toBe(true)
+      const shown = () => expect(walker.scene, walker.scene.screen).toMatchObject(after)
+      // On a busy machine, the TUI may hear of something after Drive has.
+      yield* Effect.retry(
+        Effect.tapError(Effect.try(shown), () => walker.linger(200)),
+        { times: 50 },
+      ).pipe(Effect.ignore)
+      shown()
+    }
+    expect(walker.faults.map(({ message }) => message)).toEqual(['The property "polite" does not hold.'])
+  })
+  await Effect.runPromise(Effect.scoped(walked))
+})
