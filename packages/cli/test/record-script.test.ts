@@ -4,7 +4,8 @@ import { expect, test } from "vitest"
 import { cli, flags, ok, send, start, waitFor } from "../../../test/support/cli.ts"
 import { scratch } from "../../../test/support/files.ts"
 import { eventually, severalBoots } from "../../../test/support/processes.ts"
-import { programSource, statement } from "../src/record/source.ts"
+import { pathIn } from "../src/record/program.ts"
+import { literal, programSource, statement } from "../src/record/source.ts"
 
 const queue = (...outputs) => ["llm.queue", { outputs }]
 const awkward = 'It\'s `${x}` "quoted" \\ 日本\nand a second line'
@@ -78,6 +79,17 @@ test("a program names only what it uses, and a line separator in text stays as i
   const source = programSource([{ options: "{}", statements: [statement("ui.type", "a\u2028b")] }])
   expect(source).toContain("({ ui, llm })")
   expect(source).toContain("a\u2028b")
+})
+
+test("a plugin or a session in the program's repository is named relative to the program", () => {
+  const root = scratch({ ".git/HEAD": "" })
+  const named = (path) => literal(pathIn(join(root, "tests/bug.ts"), path))
+  expect([root, join(root, "tests"), join(root, "tests/#1 a:b.json"), "/elsewhere/a.json"].map(named)).toEqual([
+    "new URL('..', import.meta.url)",
+    "new URL('./', import.meta.url)",
+    "new URL('./%231%20a:b.json', import.meta.url)",
+    "'/elsewhere/a.json'",
+  ])
 })
 
 test("it never writes over a file, and is refused where the program could not do the same", async () => {

@@ -1,15 +1,26 @@
+import { dirname, posix } from "node:path"
+import { pathToFileURL } from "node:url"
 import type { DriverHandle } from "@drive/driver"
 import { type Program, type ProgramChoice, type Theme, themeFiles } from "@drive/opencode"
-import { type FileSystemError, writeAtomic } from "@drive/process"
+import { type FileSystemError, isInside, workingTreeOf, writeAtomic } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type { StartRequest } from "../protocol.ts"
 import { projectOption } from "./project.ts"
 import { RunRecorder } from "./run.ts"
-import { literal, programSource, type RunSource } from "./source.ts"
+import { code, literal, programSource, type RunSource } from "./source.ts"
 
 /** A choice of OpenCode that means the same from any folder. */
 const anchored = (choice?: ProgramChoice, found?: Program): ProgramChoice | undefined =>
   choice?.command ? { command: found?.command } : choice?.dev ? { dev: found?.checkout } : choice
+
+/** A path as a program names it. One in the program's own project is relative, so that the two can be committed. */
+export function pathIn(program: string, path: string): unknown {
+  const folder = dirname(program)
+  const project = workingTreeOf(folder) ?? folder
+  if (path !== project && !isInside(project, path)) return path
+  const way = posix.relative(pathToFileURL(folder).pathname, pathToFileURL(path).pathname)
+  return code(`new URL(${literal(/^\.\.(\/|$)/.test(way) ? way : `./${way}`)}, import.meta.url)`)
+}
 
 /** Writes the program of `--record-script`, which has one `OpenCodeDriver.use` for each start or restart. */
 export class ProgramRecorder {
@@ -29,8 +40,8 @@ export class ProgramRecorder {
       const options = {
         opencode: anchored(this.target.opencode, program),
         project,
-        plugins,
-        session,
+        plugins: plugins?.map((path) => pathIn(this.target.path, path)),
+        session: session && { ...session, file: pathIn(this.target.path, session.file) },
         tuiConfig: theme && { theme: theme.name },
         tui: viewport || record || colors ? { viewport, recording: record || undefined, colors } : undefined,
       }
