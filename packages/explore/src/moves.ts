@@ -152,11 +152,11 @@ export function kindsOf(situation: Situation): ReadonlyArray<MoveKind> {
   const text = `Q${number} ${dice.fraction("plain") < 0.5 ? "Hello" : dice.pick("prompt", Object.values(texts))}`
   const only = (step: Step) => () => [move("", step)]
   const kinds: Readonly<Record<string, readonly [weight: number, MoveKind["moves"]]>> = {
-    plugin: [by(8, 1), () => commandMoves(situation, isAdded)],
+    plugin: [by(12, 1), () => commandMoves(situation, isAdded)],
     command: [by(3.5, 0.3), () => commandMoves(situation, (id) => builtIns.has(id))],
     local: [by(0, 1.5), () => commandMoves(situation, (id) => scene.local.has(id))],
     key: [by(scene.editor?.text ? 1.5 : 0.8, 6), () => keyMoves(situation)],
-    text: [by(1, scene.editor === null ? 0.3 : 2.5), textMoves],
+    text: [by(1, scene.editor === null ? 0.3 : scene.editor.text ? 1.5 : 9), textMoves],
     click: [by(0.7, 1.8), () => clickMoves(situation)],
     scroll: [0.15, () => (["up", "down"] as const).map((direction) => move(direction, { do: "scroll", direction }))],
     resize: [1, () => sizes.map((size) => move(`${size.cols}x${size.rows}`, { do: "resize", ...size }))],

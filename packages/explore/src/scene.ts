@@ -35,6 +35,9 @@ export function placeOf(scene: Scene): string {
   return editor.kind !== "prompt" ? editor.kind : session === null ? "home" : "session"
 }
 
+/** Whether a place is one at the prompt. */
+export const isPromptPlace = (place: string): boolean => place === "home" || place === "session"
+
 /** What else may decide what a step does. */
 export function circumstancesOf({ turn, network, viewport: { cols, rows }, session, editor }: Scene): string {
   const size = `${cols < 60 ? "narrow" : cols > 120 ? "wide" : ""}${rows < 20 ? "short" : ""}`

@@ -1,19 +1,19 @@
 import type { Program } from "@drive/opencode"
 import * as Effect from "effect/Effect"
 import type { Atlas, Visit } from "./atlas.ts"
-import { type Choice, choose } from "./choose.ts"
+import { type Choice, choose, type Progress, whereOf } from "./choose.ts"
 import type { Exploration } from "./exploration.ts"
 import type { Fault } from "./fault.ts"
 import type { BuiltIns } from "./moves.ts"
 import type { Dice } from "./random.ts"
-import { circumstancesOf, isAtPrompt, placeOf } from "./scene.ts"
+import { isAtPrompt, isPromptPlace, placeOf } from "./scene.ts"
 import type { Step } from "./step.ts"
 import type { Footprint } from "./suspicion.ts"
 import { openVenue } from "./venue.ts"
 import { Walker } from "./walker.ts"
 
 /** A longer walk spreads the cost of a start, and a shorter one is quicker to shrink. */
-const stepsInWalk = 90
+const stepsInWalk = 120
 
 /** A fault as one walk came upon it. */
 export interface Sighting {
@@ -66,35 +66,25 @@ export const walk = Effect.fnUntraced(function* (plan: WalkPlan) {
     reported = walker.faults.length
   }
   const ending: ReadonlyArray<Step> = [{ do: "back" }, { do: "prompt", text: `Q${stepsInWalk} Hello` }]
-  let inPlugin = false
-  /** The step that last led away from the prompt. */
-  let departure: Visit | undefined
+  let progress: Progress = { dice, atlas, last: undefined, changed: false, inPlugin: false }
   report()
   for (let number = 1; number <= stepsInWalk && !walker.halted && !plan.isTimeUp(); number++) {
     const { scene } = walker
-    const after = visits.at(-1)?.move ?? ""
-    const last = ending[number - 1 - stepsInWalk + ending.length]
-    const situation = { scene, exploration, builtIns, number, dice: dice.for(number) }
-    const { name, kind, step }: Omit<Choice, "weight"> = last
-      ? { name: last.do, kind: last.do, step: last }
-      : choose(situation, { dice, atlas, after, inPlugin })
+    const fixed = ending[number - 1 - stepsInWalk + ending.length]
+    const choice: Choice = fixed
+      ? { name: fixed.do, kind: fixed.do, step: fixed }
+      : choose({ scene, exploration, builtIns, number, dice: dice.for(number) }, progress)
+    const { name: move, kind, step } = choice
     if (!(yield* walker.take(step))) continue
     const { screen } = walker.scene
-    const changed = screen !== scene.screen
-    const place = placeOf(scene)
-    const visit = {
-      move: name,
-      after,
-      place,
-      circumstances: circumstancesOf(scene),
-      screen,
-      changed,
-      fatal: walker.halted,
-    }
-    if (isAtPrompt(scene)) departure = visit
-    if (walker.halted && step.do === "back" && departure !== undefined) departure.fatal = true
-    inPlugin = kind === "plugin" || (inPlugin && !isAtPrompt(scene))
-    trail.push({ step, place, atPrompt: isAtPrompt(scene), changed, inPlugin })
+    const [changed, atPrompt, fatal] = [screen !== scene.screen, isAtPrompt(scene), walker.halted]
+    const visit = { ...whereOf(scene, progress.last), move, kind, to: placeOf(walker.scene), screen, changed, fatal }
+    // With no way back, the step to avoid is the one that led away.
+    const departure = fatal && step.do === "back" ? visits.findLast(({ place }) => isPromptPlace(place)) : undefined
+    if (departure !== undefined) departure.fatal = true
+    const inPlugin = kind === "plugin" || (progress.inPlugin && !atPrompt)
+    progress = { dice, atlas, last: choice, changed, inPlugin }
+    trail.push({ step, place: visit.place, atPrompt, changed, inPlugin })
     visits.push(visit)
     atlas.add(visit)
     plan.onStep(step, screen)

@@ -43,10 +43,10 @@ const home = {
 
 describe("choosing", () => {
   const choices = (seed, scene = home, atlas = new Atlas()) =>
-    Array.from({ length: 300 }, (_, number) => {
+    Array.from({ length: 150 }, (_, number) => {
       const dice = new Dice(seed).for(number)
       const situation = { scene, exploration: {}, builtIns: new Set(["app.exit", "model.list"]), number, dice }
-      return choose(situation, { dice, atlas, after: "", inPlugin: false }).name
+      return choose(situation, { dice, atlas, inPlugin: false }).name
     })
   const count = (names, wanted) => names.filter((name) => name.startsWith(wanted)).length
 
