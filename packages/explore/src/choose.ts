@@ -69,7 +69,7 @@ export function choose(situation: Situation, progress: Progress): Choice {
     const tried = to === undefined ? 0 : atlas.stepsIn(to)
     return 1 + (isPlugin ? 3 / (1 + tried / 100) : 2 / (1 + tried / 15))
   }
-  for (let kinds = kindsOf(situation); ; ) {
+  for (let kinds = kindsOf(situation); ;) {
     const kind = situation.dice.for("kind").draw(kinds, weighKind)
     if (kind === undefined) return goBack
     const isPlugin = kind.name === "plugin"
