@@ -1,4 +1,5 @@
 import { assistant, markdown, recovery } from "./assistant.ts"
+import { commands } from "./commands.ts"
 import { diffViewer, editFile, readFile } from "./files.ts"
 import { home, palette, pickers } from "./home.ts"
 import { patchFileChanges, patchSuccess } from "./patch.ts"
@@ -33,4 +34,5 @@ export default [
   pickers,
   system,
   viewports,
+  commands,
 ]

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import { Llm } from "opencode-drive"
-import { busy, catalogFlow, close, enter, exchange, prompt, running, say, slash } from "./support.ts"
+import { busy, catalogFlow, clock, close, enter, exchange, prompt, running, say, slash } from "./support.ts"
 
 export const sessionTabs = catalogFlow({
   id: "session-tabs-lifecycle",
@@ -54,8 +54,6 @@ export const sessionTabs = catalogFlow({
       yield* checkpoint("session-picker-no-match")
     }),
 })
-
-const clock = { name: "clock", pattern: /\d\d?:\d\d\s[AP]M/, replacement: "9:00 AM", align: "right" } as const
 
 export const sessionActions = catalogFlow({
   id: "session-actions",

@@ -95,3 +95,14 @@ export const close = ({ ui }: Stage, text: string | RegExp): Effect.Effect<void,
   Effect.all([ui.press("escape"), ui.waitFor(text, { absent: true }), ui.waitFor(({ focused }) => focused.editor)], {
     discard: true,
   })
+
+/** A time of day. */
+export const clock = { name: "clock", pattern: /\d\d?:\d\d\s[AP]M/, replacement: "9:00 AM", align: "right" } as const
+
+/** What the debug view says of the moment, the machine and the release. */
+export const debugMasks = [
+  { name: "date", pattern: /\d{4}-\d\d-\d\dT[\d:.]+Z/, replacement: "2000-01-01T00:00:00.000Z" },
+  { name: "session", pattern: /\bses_\w{26}/, replacement: `ses_${"0".repeat(26)}` },
+  { name: "system", pattern: /(?<= OS {2,})\S+( \S+)*/, replacement: "Linux 0.0.0 (x64)" },
+  { name: "version", pattern: /(?<= Version {2,})\S+( \(\w+\))?/, replacement: "0.0.0 (latest)" },
+]

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { catalogFlow, close, project, slash } from "./support.ts"
+import { catalogFlow, close, debugMasks, project, slash } from "./support.ts"
 
 /** The least of an MCP server: it shakes hands, and has no tools. */
 const mcpServer = `import { createInterface } from "node:readline"
@@ -30,13 +30,14 @@ const servers = {
 
 export const system = catalogFlow({
   id: "system",
-  title: "Status, help, MCP servers, pairing and a toast",
+  title: "Status, help, MCP servers, pairing, the debug view and toasts",
   tags: ["system"],
   project: {
     ...project,
     files: { ...project.files, ".opencode/mcp.mjs": mcpServer, ".opencode/plugins/fixed-pairing/tui.js": fixedPairing },
   },
   config: { mcp: { servers } },
+  masks: debugMasks,
   states: {
     "mcp-list": {
       title: "MCP servers",
@@ -46,6 +47,8 @@ export const system = catalogFlow({
     status: { title: "Status", tags: ["dialog", "mcp"], shows: ["Status", /docs.*Connected/] },
     help: { title: "Help", tags: ["dialog"], shows: "all available actions" },
     pairing: { title: "Pairing a device", tags: ["dialog"], shows: ["Pair", ":40000", "0000000000"] },
+    debug: { title: "Debug view", tags: ["dialog"], shows: ["Debug", "Share this when reporting"] },
+    "toast-info": { title: "Toast with information", tags: ["toast", "info"], shows: "Add a favorite model" },
     "toast-error": { title: "Toast of an error", tags: ["toast", "error"], shows: "Directory is required" },
   },
   run: (flow) =>
@@ -63,6 +66,12 @@ export const system = catalogFlow({
       yield* slash(flow, "pair")
       yield* checkpoint("pairing")
       yield* close(flow, ":40000")
+      yield* slash(flow, "debug")
+      yield* checkpoint("debug")
+      yield* close(flow, "Share this when reporting")
+      yield* ui.dispatch("model.cycle_favorite")
+      yield* checkpoint("toast-info")
+      yield* ui.click("Add a favorite model")
       yield* ui.paste("/cd ")
       yield* ui.press("escape")
       yield* ui.enter()

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process"
 import { readFileSync } from "node:fs"
 import { join, relative, resolve } from "node:path"
-import { addressesOf, capture, diffSets, findSources, readFrame, statesOf, summarize } from "@drive/capture"
-import { frameText } from "@drive/frame"
+import { addressesOf, capture, diffSets, findSources, readFrame, reproduce, statesOf, summarize } from "@drive/capture"
+import { frameText, serializeFrame } from "@drive/frame"
 import { pinnedVersion } from "@drive/opencode"
 import * as Effect from "effect/Effect"
 import { beforeAll, expect, test } from "vitest"
@@ -15,7 +15,8 @@ const release = process.env.DRIVE_TEST_CATALOG ?? pinnedVersion
 const generation = release.startsWith("1.") ? 1 : 2
 const root = resolve(import.meta.dirname, "../../..")
 const statesIn = (set) => set.flows.flatMap(({ states }) => states)
-const captureIn = async (names, version = release, only?) =>
+const written = flows.filter(({ commands }) => !commands)
+const captureIn = async (names, version = release, only = written.map(({ id }) => id)) =>
   run(
     capture({
       flows,
@@ -36,10 +37,25 @@ beforeAll(async () => {
 
 test("every state is reached, and no two look alike", () => {
   for (const set of [booted, dracula, second]) expect(set.flows.filter(({ error }) => error)).toEqual([])
-  const due = flows.flatMap((flow) => statesOf(flow, generation).map(({ id }) => `${flow.id}/${id}`))
+  const due = written.flatMap((flow) => statesOf(flow, generation).map(({ id }) => `${flow.id}/${id}`))
   expect(statesIn(booted).map(({ address }) => address)).toEqual(due)
   expect(new Set(statesIn(booted).map(({ hash }) => hash)).size).toBe(due.length)
   expect(due.length).toBeGreaterThanOrEqual(generation === 1 ? 40 : 90)
+})
+
+test("commands find their own states, which a fresh boot gives too", { timeout: 900_000 }, async () => {
+  const [set] = await captureIn(["opencode"], release, ["commands"])
+  const [{ states, commands, error, untried }] = set.flows
+  expect([error, untried]).toEqual([undefined, undefined])
+  expect(commands.filter(({ leftOut }) => /crashes|come to rest/.test(leftOut))).toEqual([])
+  const looks = new Set([...statesIn(booted), ...states].map(({ hash }) => hash))
+  expect(looks.size).toBeGreaterThanOrEqual(generation === 1 ? 120 : 200)
+  // These come late, after the most that earlier commands could have left behind.
+  const [{ program }] = await run(findSources({ opencode: [release] }))
+  for (const address of ["home", "session", "running"].map((start) => `commands/${start}--theme-switch`)) {
+    const frame = await run(reproduce(flows, { address, program, timeout: 90_000 }))
+    expect(serializeFrame(frame), address).toBe(readFileSync(join(set.folder, `${address}.frame.json`), "utf8"))
+  }
 })
 
 test("a capture in two themes differs in no state from one in a single theme", async () => {

@@ -4,7 +4,9 @@ import { requireFfmpeg, type RenderError } from "@drive/render"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { checkStart, checkThemeName } from "./check-start.ts"
+import { joinParts, partsOf } from "./commands/parts.ts"
 import { openDraft } from "./drafts.ts"
+import { dropUnnamed } from "./entry.ts"
 import { CaptureError } from "./errors.ts"
 import { fits, type Flow, statesOf } from "./flow.ts"
 import { type FlowEntry, type Inputs, manifestFormat } from "./manifest.ts"
@@ -67,7 +69,9 @@ export function chooseFlows({
   // The longest go first, so that none of them runs alone at the end, and shards come out even.
   const chosen = flows
     .filter(({ id }) => only.length === 0 || only.includes(id))
-    .toSorted((a, b) => statesOf(b).length - statesOf(a).length)
+    .toSorted(
+      (a, b) => Number(Boolean(b.commands)) - Number(Boolean(a.commands)) || statesOf(b).length - statesOf(a).length,
+    )
   return Effect.succeed(chosen.filter((_, index) => shard === undefined || index % shard.count === shard.index - 1))
 }
 
@@ -135,7 +139,11 @@ const captureSource = Effect.fnUntraced(function* (
       const flow = flows.find((each) => each.id === flowId)
       return flow ? inputsOf(source.digest, theme, flow) : { opencode: source.digest, theme: themeDigest(theme) }
     }
-    return publish(out, draft, { format: manifestFormat, ...own, ...shared, flows: entries }, current)
+    const joined = joinParts(entries)
+    return Effect.andThen(
+      dropUnnamed(draft, entries, joined),
+      publish(out, draft, { format: manifestFormat, ...own, ...shared, flows: joined }, current),
+    )
   })
 }, Effect.scoped)
 
@@ -155,6 +163,7 @@ export const capture = Effect.fnUntraced(function* (
   const playsOn = (source: Source): Array<Play> =>
     chosen
       .filter((flow) => fits(flow, source.program.generation))
+      .flatMap((flow) => partsOf(flow, source.program.generation))
       .flatMap((flow) => themes.map((theme) => ({ source, flow, theme })))
   const plays = sources.map(playsOn)
   observer?.planned(plays.flat())

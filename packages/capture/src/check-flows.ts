@@ -27,6 +27,12 @@ const Mask = Schema.Struct({
 const decodeFlow = Schema.decodeUnknownResult(
   Schema.Struct({
     ...described,
+    commands: Schema.optional(
+      Schema.Union([
+        Schema.Boolean,
+        Schema.Struct({ skip: Schema.optional(Schema.Record(Schema.String, Schema.RegExp)) }),
+      ]),
+    ),
     masks: Schema.optional(Schema.Array(Mask)),
     states: Schema.Record(
       Schema.String,
@@ -45,6 +51,9 @@ function problemWith(flow: Flow, index: number, all: ReadonlyArray<Flow>): strin
   if (all.findIndex(({ id }) => id === flow.id) < index) return `Two flows are called "${flow.id}".`
   if (ids.length === 1 || typeof flow.run !== "function")
     return `The flow "${flow.id}" needs at least one state, and run.`
+  const dashed = flow.commands ? ids.slice(1).find((id) => id.includes("--") || id.endsWith("-")) : undefined
+  if (dashed !== undefined)
+    return `${flow.id}/${dashed} could be taken for the state of a command. Put "-" only between words.`
   const decoded = decodeFlow(flow)
   if (decoded._tag === "Failure") return `In the flow "${flow.id}": ${decoded.failure.message.replace(/\s+/g, " ")}`
   const vague = Object.entries(flow.states).find(([, { shows }]) => [shows].flat().length === 0)

@@ -39,6 +39,8 @@ export interface Comparison {
   /** The flows that a set kept from an earlier capture with other inputs, which were not compared. */
   readonly stale: ReadonlyArray<SideFlow>
   readonly failures: ReadonlyArray<SideFlow>
+  /** The flows that could not try their commands. */
+  readonly untried: ReadonlyArray<SideFlow>
 }
 
 type Flows = Pick<Manifest, "catalog" | "flows">
@@ -60,7 +62,7 @@ export const lookAlike = (a: StateEntry | undefined, b: StateEntry | undefined):
 
 /** Whether a flow that lacks a state may have it all the same. Sets of the first release say only that a flow failed. */
 const missed = (flow: FlowEntry | undefined, id: string): boolean =>
-  flow?.unreached?.includes(id) ?? flow?.error !== undefined
+  flow?.untried !== undefined || (flow?.unreached?.includes(id) ?? flow?.error !== undefined)
 
 function pairFlow(flowId: string, old: FlowEntry | undefined, now: FlowEntry | undefined): Array<StatePair> {
   const byId = (flow: FlowEntry | undefined): Map<string, StateEntry> =>
@@ -91,7 +93,9 @@ export function compareSets(before: Flows, after: Flows): Comparison {
       const [old, now] = [before, after].map(({ flows }) => flows.find((flow) => flow.id === id))
       return pairFlow(id, old, now)
     })
-  return { pairs, skipped, stale, failures: all.filter(({ flow }) => flow.error !== undefined && !isStale(flow)) }
+  const having = (key: "error" | "untried"): Array<SideFlow> =>
+    all.filter(({ flow }) => flow[key] !== undefined && !isStale(flow))
+  return { pairs, skipped, stale, failures: having("error"), untried: having("untried") }
 }
 
 /** Whether a state was changed, added or removed. */

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto"
 import { mkdirSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { type Frame, frameLook, serializeFrame } from "@drive/frame"
-import { copyOver, type FileSystemError, tryFile, writeAtomic } from "@drive/process"
+import { copyOver, type FileSystemError, removeInside, tryFile, writeAtomic } from "@drive/process"
 import { type RenderError, renderPng } from "@drive/render"
 import * as Effect from "effect/Effect"
 import type { FlowEntry } from "./manifest.ts"
@@ -54,3 +54,14 @@ export const copyFile = (from: string, to: string): Effect.Effect<void, FileSyst
 /** Copies the files of a flow into another folder. It fails if one is missing. */
 export const copyFlow = ({ entry, folder }: StoredFlow, to: string): Effect.Effect<void, FileSystemError> =>
   Effect.forEach(filesOf(entry), (file) => copyFile(join(folder, file), join(to, file)), { discard: true })
+
+/** Deletes those files of some entries that the entries which take their place do not name. */
+export function dropUnnamed(
+  folder: string,
+  old: ReadonlyArray<FlowEntry>,
+  now: ReadonlyArray<FlowEntry>,
+): Effect.Effect<void, FileSystemError> {
+  const named = new Set(now.flatMap(filesOf))
+  const unnamed = old.flatMap(filesOf).filter((file) => !named.has(file))
+  return Effect.forEach(unnamed, (file) => removeInside(folder, join(folder, file)), { discard: true })
+}

@@ -4,6 +4,7 @@ import { didYouMean } from "@drive/opencode"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { type Route, routeOf } from "./commands/address.ts"
 import { CaptureError } from "./errors.ts"
 
 /** Text or a pattern on the screen, or several. */
@@ -49,6 +50,11 @@ export interface FlowDefinition<Id extends string = string> extends Omit<
   readonly liveThemes?: boolean
   /** False lets the TUI's timers of 2 s and more fire. By default they never do, so a toast stays until dismissed. */
   readonly holdTimers?: boolean
+  /**
+   * From each of `states`, also runs every command, and goes one step into what it opens. Each new screen is a state.
+   * That is done in a harmless instance. `skip` has, under a reason, a pattern for the ids of states not to try for.
+   */
+  readonly commands?: boolean | { readonly skip?: Readonly<Record<string, RegExp>> }
   readonly states: Readonly<Record<Id, State>>
   readonly run: (context: FlowContext<NoInfer<Id>>) => Effect.Effect<unknown, unknown, Scope.Scope>
 }
@@ -58,7 +64,12 @@ export interface Flow extends FlowDefinition {
   readonly kind: "opencode-drive/flow"
   /** Set by the commands, which load it from a file. */
   readonly origin?: FlowOrigin
+  /** Set where this is not the flow itself, but some of the commands that it tries. */
+  readonly part?: FlowPart
 }
+
+/** Some of the commands that a flow tries from one of its states: a share of them, or the one with this name. */
+export type FlowPart = { readonly from: string } & ({ readonly share: number } | { readonly command: string })
 
 /** The scenarios file that a flow came from. */
 export interface FlowOrigin {
@@ -94,7 +105,15 @@ export const fits = (flow: Flow, generation: 1 | 2): boolean => statesOf(flow, g
 export const addressesOf = (flows: ReadonlyArray<Flow>): ReadonlyArray<string> =>
   flows.flatMap((flow) => statesOf(flow).map(({ id }) => `${flow.id}/${id}`))
 
-/** The flow that has an address, and the state's id. */
+/** The way to a state, if it is one that a command of the flow's would draw. */
+export const routeIn = (flow: Flow, id: string): Route | undefined =>
+  flow.commands && !Object.hasOwn(flow.states, id) ? routeOf(id, Object.keys(flow.states)) : undefined
+
+/** Whether a flow has a state on a generation or, for one that a command draws, the state that it starts from. */
+export const hasState = (flow: Flow, state: string, generation: 1 | 2): boolean =>
+  statesOf(flow, generation).some(({ id }) => id === (routeIn(flow, state)?.from ?? state))
+
+/** The flow that has an address, and the state's id. Only OpenCode can say whether it has a command. */
 export function findAddress(
   flows: ReadonlyArray<Flow>,
   address: string,
@@ -102,7 +121,8 @@ export function findAddress(
   const addresses = addressesOf(flows)
   const [id, state = ""] = address.split("/")
   const flow = flows.find((each) => each.id === id)
-  if (flow !== undefined && addresses.includes(address)) return Effect.succeed({ flow, state })
+  if (flow !== undefined && (addresses.includes(address) || (routeIn(flow, state) && address === `${id}/${state}`)))
+    return Effect.succeed({ flow, state })
   const sameState = addresses.filter((each) => each.endsWith(`/${address.split("/").at(-1)}`))
   const hint = didYouMean(address, addresses) || didYouMean(address.split("/").at(-1) ?? "", sameState)
   return Effect.fail(new CaptureError({ message: `There is no state "${address}". ${hint}` }))

@@ -1,4 +1,7 @@
 export { capture, type CaptureObserver, type CaptureOptions, chooseFlows, defaultJobs, type Play } from "./capture.ts"
+export { describeCoverage } from "./commands/coverage.ts"
+export { flowTo } from "./commands/follow.ts"
+export { partName } from "./commands/parts.ts"
 export { checkFlows } from "./check-flows.ts"
 export {
   doubtAbout,
@@ -24,6 +27,7 @@ export {
   type Flow,
   type FlowContext,
   type FlowDefinition,
+  routeIn,
   type State,
   statesOf,
 } from "./flow.ts"
@@ -81,6 +85,7 @@ export {
   describeCounts,
   describeDoubt,
   describeGaps,
+  describeUntried,
   describeGroup,
   describeKinds,
   describeSet,

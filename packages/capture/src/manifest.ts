@@ -31,6 +31,18 @@ const StateEntry = Schema.Struct({
   unstable: Schema.optional(Schema.Struct(picture)),
 })
 
+/** A command that a flow tried, or a step into what one opened. */
+const TriedCommand = Schema.Struct({
+  /** The id that its state has, or would have. */
+  id: Id,
+  /** OpenCode's id for the last command on the way. */
+  command: Schema.String,
+  /** Why it has no state. */
+  leftOut: Schema.optional(Schema.String),
+  /** The id of the state that has its screen. */
+  same: Schema.optional(Id),
+})
+
 /** A digest of each thing that went into a play. */
 const Inputs = Schema.Struct({ opencode: Schema.String, theme: Schema.String, flow: Schema.String })
 
@@ -43,6 +55,10 @@ export const FlowEntry = Schema.Struct({
   states: Schema.Array(StateEntry),
   /** The ids of the states that it did not reach. Sets of the first release lack this, even for a flow that failed. */
   unreached: Schema.optional(Schema.Array(Id)),
+  /** Each command that it tried, if it tries them. */
+  commands: Schema.optional(Schema.Array(TriedCommand)),
+  /** Why it could not try some of its commands. What they draw is then unknown. */
+  untried: Schema.optional(Schema.String),
   /** The file that defines it, or `opencode-drive/flows`. */
   scenarios: Schema.optional(Schema.String),
   madeFrom: Schema.optional(Inputs),
@@ -98,5 +114,6 @@ export const Manifest = Schema.Struct({
 export type Manifest = typeof Manifest.Type
 export type FlowEntry = typeof FlowEntry.Type
 export type StateEntry = typeof StateEntry.Type
+export type TriedCommand = typeof TriedCommand.Type
 export type Inputs = typeof Inputs.Type
 export type Revision = typeof Revision.Type

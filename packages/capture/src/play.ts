@@ -1,4 +1,4 @@
-import { type DriverHandle, type Errors, keepFailure, openDriver, primaryTui } from "@drive/driver"
+import { type DriverHandle, type Errors, keepFailure, openDriver, primaryTui, type ScriptContext } from "@drive/driver"
 import type { Frame, Normalized } from "@drive/frame"
 import { Signal } from "@drive/process"
 import * as Cause from "effect/Cause"
@@ -8,6 +8,7 @@ import type * as Scope from "effect/Scope"
 import type { Runnable } from "./build.ts"
 import { CaptureError } from "./errors.ts"
 import type { Flow } from "./flow.ts"
+import type { TriedCommand } from "./manifest.ts"
 import { defaultTimeoutMs, flowOptions, stageFlow } from "./stage.ts"
 import { normalizedScreen } from "./still.ts"
 import type { Theme } from "./theme.ts"
@@ -18,12 +19,22 @@ export interface PlayOptions extends Runnable {
   readonly video?: boolean | undefined
   readonly timeout?: number | undefined
   /** Runs at each state. The flow waits for it. */
-  readonly onScreen?: (screen: StateScreen) => Effect.Effect<void, Errors.DriverError>
+  readonly onScreen?: (screen: StateScreen, live: Live) => Effect.Effect<void, Errors.DriverError>
+}
+
+/** The instance that a flow is being played on. */
+export interface Live {
+  readonly handle: DriverHandle
+  readonly context: ScriptContext
+  /** Says that the play is not stuck. */
+  progress(): void
 }
 
 /** The screen at one state. */
 export interface StateScreen extends Normalized {
   readonly state: string
+  /** For a state that the flow does not list. */
+  readonly title?: string
   /** What the flow waited for in vain on its way here. */
   readonly unexpected: string | undefined
   /** The stretch of the recording that leads to it, if there is one. */
@@ -34,14 +45,19 @@ export interface StateScreen extends Normalized {
 /** What one play of a flow gave. */
 export interface PlayResult {
   readonly screens: ReadonlyArray<StateScreen>
+  readonly tried?: ReadonlyArray<TriedCommand>
+  /** Why no command could be tried. */
+  readonly untried?: string
   /** The timeline of its recording. */
   readonly timeline?: string | undefined
-  readonly failure?: {
-    readonly error: unknown
-    /** Whether OpenCode came as far as its prompt. */
-    readonly started: boolean
-    readonly screen: Frame | undefined
-  }
+  readonly failure?:
+    | {
+        readonly error: unknown
+        /** Whether OpenCode came as far as its prompt. */
+        readonly started: boolean
+        readonly screen: Frame | undefined
+      }
+    | undefined
 }
 
 /** A wait for a tool call or a gate has no deadline of its own. This fails when no checkpoint comes for a long time. */
@@ -71,7 +87,7 @@ const perform = Effect.fnUntraced(function* (
   const atState = Effect.fnUntraced(function* (state: string, unexpected: string | undefined) {
     const times = { fromMs: played.screens.at(-1)?.toMs ?? startMs, toMs: yield* now }
     const screen = { state, unexpected, ...times, ...(yield* normalizedScreen(tui.ui, flow.masks)) }
-    yield* onScreen?.(screen) ?? Effect.void
+    yield* onScreen?.(screen, { handle, context, progress: () => progress.notify() }) ?? Effect.void
     played.screens.push(screen)
     progress.notify()
   })

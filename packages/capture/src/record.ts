@@ -3,11 +3,12 @@ import { cursorLook } from "@drive/frame"
 import { type FileSystemError, listFolder, messageOf, removeInside, summaryOf } from "@drive/process"
 import { type Clip, exportRecording, type RenderError } from "@drive/render"
 import * as Effect from "effect/Effect"
+import { playPart } from "./commands/trials.ts"
 import { digest } from "./digest.ts"
 import { hashFrame, writePicture } from "./entry.ts"
 import { type Flow, statesOf } from "./flow.ts"
 import type { FlowEntry, Inputs, StateEntry } from "./manifest.ts"
-import { playFlow, type PlayOptions, type PlayResult, type StateScreen } from "./play.ts"
+import type { PlayOptions, PlayResult, StateScreen } from "./play.ts"
 import type { Theme } from "./theme.ts"
 
 type WriteError = FileSystemError | RenderError
@@ -28,10 +29,10 @@ export const inputsOf = (opencode: string, theme: Theme, { origin: _, ...flow }:
 const writeState = (
   folder: string,
   flow: Flow,
-  { state: id, frame, normalized, unexpected }: StateScreen,
+  { state: id, title: given = id, frame, normalized, unexpected }: StateScreen,
 ): Effect.Effect<StateEntry, WriteError> => {
   const address = `${flow.id}/${id}`
-  const { title = id, tags = [] } = flow.states[id] ?? {}
+  const { title = given, tags = [] } = flow.states[id] ?? {}
   return Effect.map(writePicture(folder, address, frame), (picture) => ({
     id,
     address,
@@ -53,7 +54,8 @@ const writeError = Effect.fnUntraced(function* (
 ): Effect.fn.Return<FlowEntry["error"], WriteError> {
   // The whole message quotes the screen, which is kept as a frame, or the log, which says why a start failed.
   const message = started ? summaryOf(error) : messageOf(error)
-  return { message, state, screen: screen && (yield* writePicture(folder, `${flow.id}/_failure`, screen)) }
+  const stem = [`${flow.id}/_failure`, ...Object.values(flow.part ?? {})].join("-")
+  return { message, state, screen: screen && (yield* writePicture(folder, stem, screen)) }
 })
 
 /** A flow runs too fast to follow, so its video stays this long on each state. */
@@ -106,11 +108,10 @@ export const recordFlow = Effect.fnUntraced(function* (
       states.push(state)
       onState?.(state)
     })
-  const result = yield* playFlow(flow, { ...options, onScreen })
-  const { failure } = result
-  const unreached = statesOf(flow, options.program.generation)
-    .slice(states.length)
-    .map(({ id }) => id)
+  const result = yield* playPart(flow, { ...options, onScreen })
+  const { failure, tried, untried } = result
+  const due = flow.part === undefined ? statesOf(flow, options.program.generation) : undefined
+  const unreached = due?.slice(states.length).map(({ id }) => id)
   const entry: FlowEntry = {
     id: flow.id,
     title: flow.title,
@@ -118,8 +119,10 @@ export const recordFlow = Effect.fnUntraced(function* (
     scenarios: flow.origin?.file,
     madeFrom,
     states,
+    commands: tried,
+    untried,
     ...(yield* writeVideo(folder, flow, result)),
-    ...(failure && { unreached, error: yield* writeError(folder, flow, failure, unreached[0]) }),
+    ...(failure && { unreached, error: yield* writeError(folder, flow, failure, unreached?.[0]) }),
   }
   return { entry, started: failure?.started ?? true }
 })

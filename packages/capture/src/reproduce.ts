@@ -6,8 +6,9 @@ import { type FileSystemError, writeAtomic } from "@drive/process"
 import { type RenderError, renderPng } from "@drive/render"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
+import { flowTo } from "./commands/follow.ts"
 import { CaptureError } from "./errors.ts"
-import { findAddress, type Flow, flowUntil, statesOf } from "./flow.ts"
+import { findAddress, type Flow, hasState } from "./flow.ts"
 import { takeOverWorktree } from "./git/worktrees.ts"
 import { playFlow } from "./play.ts"
 import { flowOptions, stageFlow } from "./stage.ts"
@@ -26,7 +27,7 @@ export interface Reproduction {
 const locate = (flows: ReadonlyArray<Flow>, { address, program }: Reproduction): ReturnType<typeof findAddress> =>
   Effect.filterOrFail(
     findAddress(flows, address),
-    ({ flow, state }) => statesOf(flow, program.generation).some(({ id }) => id === state),
+    ({ flow, state }) => hasState(flow, state, program.generation),
     () =>
       new CaptureError({
         message: `${address} does not fit OpenCode ${program.version}, which is v${program.generation}.`,
@@ -45,7 +46,7 @@ export const reproduce = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Frame, unknown> {
   const { flow, state } = yield* locate(flows, options)
   const { program, theme = defaultTheme, timeout } = options
-  const { screens, failure } = yield* playFlow(flowUntil(flow, state), { program, theme, timeout })
+  const { screens, failure } = yield* playFlow(flowTo(flow, state), { program, theme, timeout })
   const screen = screens.find((each) => each.state === state) ?? (yield* Effect.fail(failure?.error))
   yield* warnOfUnexpected(screen.unexpected)
   return screen.frame
@@ -63,7 +64,8 @@ export const flowScript = Effect.fnUntraced(function* (
   flows: ReadonlyArray<Flow>,
   options: Reproduction & { readonly output?: string | undefined },
 ): Effect.fn.Return<Script, CaptureError> {
-  const { flow, state } = yield* locate(flows, options)
+  const { flow: whole, state } = yield* locate(flows, options)
+  const flow = flowTo(whole, state)
   const { program, theme = defaultTheme, timeout, output } = options
   const startedAt = performance.now()
   return defineScript({

@@ -44,6 +44,7 @@ export function flowOptions(
     setup,
     tools,
     network,
+    harmless: flow.harmless,
     project: { ...project, files: { ...project?.files, ...themeFiles(theme) } },
     tuiConfig: mergeJson(tuiConfig ?? {}, { theme: { name: theme.name } }),
     tui: { viewport: flow.viewport ?? flowViewport, colors: theme.terminal },

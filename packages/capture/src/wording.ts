@@ -107,6 +107,10 @@ const inputNames = { opencode: "OpenCode", theme: "the theme", flow: "the flow" 
 export const describeStaleness = ({ stale = [] }: SideFlow["flow"]): string =>
   `${stale.map((input) => inputNames[input]).join(" and ")} changed since it was captured`
 
+/** Why a flow could not try its commands. */
+export const describeUntried = ({ id, untried = "" }: SideFlow["flow"], set: Named): string =>
+  `${id} tried no commands on ${describeSet(set)}, since no harmless instance would start: ${untried}`
+
 /** Something that a comparison left out. */
 export interface Gap {
   readonly kind: "failed" | "stale" | "skipped"
@@ -116,7 +120,7 @@ export interface Gap {
 
 /** What a comparison left out, a sentence each. */
 export function describeGaps(comparison: Comparison & Sides<Named>): ReadonlyArray<Gap> {
-  const { failures, stale, skipped } = comparison
+  const { failures, untried, stale, skipped } = comparison
   const reasons = groupBy(
     stale,
     ({ side, flow }) => `Stale in ${describeSet(comparison[side])}, so not compared (${describeStaleness(flow)})`,
@@ -128,6 +132,7 @@ export function describeGaps(comparison: Comparison & Sides<Named>): ReadonlyArr
       const text = `${flow.id} failed on ${describeSet(comparison[side])}: ${flow.error?.message.split("\n")[0]}`
       return { kind: "failed", text, failure }
     }),
+    ...untried.map(({ side, flow }): Gap => ({ kind: "skipped", text: describeUntried(flow, comparison[side]) })),
     ...Array.from(reasons, ([reason, flows]): Gap => ({
       kind: "stale",
       text: `${reason}: ${flows.map(({ flow }) => flow.id).join(", ")}`,

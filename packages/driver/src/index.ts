@@ -67,6 +67,7 @@ export { exportAll, type Exports, exportTimeline, videoOf } from "./screen/recor
 export { openViewer, type Viewer } from "./screen/viewer.ts"
 export { isScript } from "./script.ts"
 export type { ToolCall } from "./tools/call.ts"
+export { standardReply, standardText } from "./standard-reply.ts"
 export type { RunningTui } from "./tui.ts"
 export { primaryTui } from "./tuis.ts"
 export type { TuiSession } from "./ui/session.ts"

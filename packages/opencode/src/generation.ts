@@ -78,6 +78,8 @@ export interface Generation {
   readonly sessions: SessionFormat
   /** The settings that a running TUI takes up, where that is not all of them. */
   readonly liveTuiSettings?: ReadonlyArray<string>
+  /** The file in which a TUI keeps its settings, if it takes up every change to it while it runs. */
+  watchedSettings?(setup: Setup): string
   /** Writes Drive's config and plugin, checks the user's, and gives the variables that OpenCode needs to find them. */
   prepare(
     setup: Setup,

@@ -1,4 +1,5 @@
 export { Activity } from "./activity.ts"
+export { countAnnouncements } from "./announcements.ts"
 export { authorization, type Endpoint, getJson, username } from "./api.ts"
 export { findBun, pinnedBun } from "./bun.ts"
 export { cacheFolder, type Progress, stderrProgress } from "./cache.ts"

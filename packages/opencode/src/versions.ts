@@ -15,6 +15,8 @@ interface GenerationFacts {
   readonly entryWorkspace: string
   /** The arguments that start its server on a free loopback port. */
   readonly serverArgs: ReadonlyArray<string>
+  /** Where its server streams every event. */
+  readonly eventsPath: string
   /** The variables that give its server, or a client of that, the password. */
   readonly signIn: (password: string) => Record<string, string>
 }
@@ -26,6 +28,7 @@ export const generationFacts: Readonly<Record<GenerationNumber, GenerationFacts>
     helpShows: /\battach <url>/,
     entryWorkspace: "packages/opencode",
     serverArgs: ["serve", "--hostname", "127.0.0.1", "--port", "0"],
+    eventsPath: "/global/event",
     signIn: (password) => ({ OPENCODE_SERVER_USERNAME: username, OPENCODE_SERVER_PASSWORD: password }),
   },
   2: {
@@ -35,6 +38,7 @@ export const generationFacts: Readonly<Record<GenerationNumber, GenerationFacts>
     entryWorkspace: "packages/cli",
     // With `--stdio` the server ends when its input closes, and keeps its password from shell commands.
     serverArgs: ["serve", "--stdio", "--hostname", "127.0.0.1", "--port", "0"],
+    eventsPath: "/api/event",
     signIn: (password) => ({ OPENCODE_PASSWORD: password }),
   },
 }

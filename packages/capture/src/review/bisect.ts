@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { partOf } from "../commands/parts.ts"
 import { lookAlike } from "../compare.ts"
 import { fail } from "../errors.ts"
-import { findAddress, type Flow, flowUntil, statesOf } from "../flow.ts"
+import { findAddress, type Flow, flowUntil, hasState, routeIn } from "../flow.ts"
 import { askGit, git, type Repository, resolveRevision } from "../git/repository.ts"
 import type { Revision } from "../manifest.ts"
 import { diffSets, type SetDiff } from "../set-diff.ts"
@@ -60,10 +61,11 @@ const narrowed = (result: SideResult, id: string): SideResult => ({
   entry: { ...result.entry, states: result.entry.states.filter((state) => state.id === id) },
 })
 
-/** Why a result does not show what a state looks like, if it does not. */
-function flawOf({ entry: { states, error } }: SideResult): string | undefined {
-  if (states[0] === undefined) return `It does not reach the state. ${error?.message ?? ""}`
-  return states[0].unstable && "It draws the state differently each time."
+/** Why a result does not show what a state looks like, if it does not. A command that is not there is no flaw. */
+function flawOf({ entry: { states, error, untried, unreached } }: SideResult): string | undefined {
+  if (states[0] === undefined && (error ?? untried ?? unreached) !== undefined)
+    return `It does not reach the state. ${error?.message ?? untried ?? ""}`
+  return states[0]?.unstable && "It draws the state differently each time."
 }
 
 /** Makes the function that compares a commit with the good one. The sets in `out` are those of the last that differed. */
@@ -75,11 +77,13 @@ const makeJudge = Effect.fnUntraced(function* (subject: Subject, good: Revision,
     return yield* fail("A bisection follows one theme. Name it with --theme.")
   const before = yield* (yield* sidesAt(subject, good))(theme)
   const { generation } = before.build
-  if (!statesOf(flow, generation).some(({ id }) => id === state))
+  if (!hasState(flow, state, generation))
     return yield* fail(`${address} does not fit ${before.label}, which is v${generation}.`)
+  const route = routeIn(flow, state)
+  const part = route ? partOf(flow, { from: route.from, command: route.command }) : flowUntil(flow, state)
   const compare = Effect.fnUntraced(function* (revision: Revision) {
     const pair = { name: theme.name, before, after: yield* (yield* sidesAt(subject, revision))(theme) }
-    const whole = yield* compareFlow(flowUntil(flow, state), pair, yield* openWorkshop(options))
+    const whole = yield* compareFlow(part, pair, yield* openWorkshop(options))
     return { pair, results: { before: narrowed(whole.before, state), after: narrowed(whole.after, state) } }
   })
   return Effect.fnUntraced(function* (revision: Revision): Effect.fn.Return<Verdict, ReviewError, Scope.Scope> {
@@ -89,7 +93,8 @@ const makeJudge = Effect.fnUntraced(function* (subject: Subject, good: Revision,
     const [fatal, why] = [flawOf(results.before), flawOf(results.after)]
     if (fatal !== undefined) return yield* fail(`${before.label} is no good to compare with. ${fatal}`)
     if (why !== undefined) return { kind: "passed over", why }
-    if (lookAlike(results.before.entry.states[0], results.after.entry.states[0])) return { kind: "same" }
+    const [was, now] = [results.before.entry.states[0], results.after.entry.states[0]]
+    if (was === now || lookAlike(was, now)) return { kind: "same" }
     yield* dropOtherSets(out, [pair])
     const sets = yield* writeSets(out, pair, { catalog: [flow.id], results: [results] })
     return { kind: "changed", diff: yield* diffSets(sets.before, sets.after) }

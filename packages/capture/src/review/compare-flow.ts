@@ -2,7 +2,7 @@ import type { Frame } from "@drive/frame"
 import { Signal } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { lookAlike, type Sides } from "../compare.ts"
-import { type Flow, statesOf } from "../flow.ts"
+import type { Flow } from "../flow.ts"
 import type { StateEntry } from "../manifest.ts"
 import { readFrame } from "../sets.ts"
 import { type Attempt, FlowOnSide, type ReviewError, type ReviewSide, type SideResult, type Workshop } from "./side.ts"
@@ -29,7 +29,9 @@ function needConfirming(before: Attempt, after: Attempt): boolean | undefined {
   const differs = before.states.some((state) => !lookAlike(state, stateIn(after, state.id) ?? state))
   const results = [before.result, after.result]
   if (differs || results.some((result) => result !== undefined && isDoubtful(result.entry))) return true
-  return results.includes(undefined) ? undefined : false
+  if (results.includes(undefined)) return undefined
+  // A command may have come or gone.
+  return before.states.length !== after.states.length || before.states.some(({ id }) => !stateIn(after, id))
 }
 
 /**
@@ -51,25 +53,29 @@ export const compareFlow = Effect.fnUntraced(function* (
   }
   const mustConfirm = changes.until(() => expectChange || needConfirming(before.first, after.first))
   let ended = false
-  const announce = Effect.fnUntraced(function* (id: string) {
-    const both = (): Sides<StateEntry> | undefined => {
+  const heard = new Set<string>()
+  const nextConfirmed = (): Sides<StateEntry> | undefined =>
+    after.first.states.flatMap(({ id }) => {
       const [was, now] = [confirmed(before, id), confirmed(after, id)]
-      return was && now && { before: was, after: now }
+      return was && now && !heard.has(id) ? [{ before: was, after: now }] : []
+    })[0]
+  const announcing = Effect.gen(function* () {
+    for (;;) {
+      const pair = yield* changes.until(() => nextConfirmed() ?? (ended ? "ended" : undefined))
+      if (pair === "ended") return
+      heard.add(pair.after.id)
+      if (lookAlike(pair.before, pair.after)) continue
+      const frames = {
+        before: yield* readFrame(before.first, pair.before),
+        after: yield* readFrame(after.first, pair.after),
+      }
+      onChange?.(pair.after.address, frames)
     }
-    const pair = yield* changes.until(() => both() ?? (ended ? "unconfirmed" : undefined))
-    if (pair === "unconfirmed" || lookAlike(pair.before, pair.after)) return
-    const frames = {
-      before: yield* readFrame(before.first, pair.before),
-      after: yield* readFrame(after.first, pair.after),
-    }
-    onChange?.(pair.after.address, frames)
   })
   const play = Effect.all({ before: before.run(mustConfirm), after: after.run(mustConfirm) }, { concurrency: 2 })
   const end = Effect.sync(() => {
     ended = true
     changes.notify()
   })
-  const ids = statesOf(flow, sides.after.build.generation).map(({ id }) => id)
-  const announcing = Effect.forEach(ids, announce, { concurrency: "unbounded" })
   return yield* Effect.zipWith(Effect.tap(play, end), announcing, (results) => results, { concurrent: true })
 })

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
 import { checkFit, chooseFlows, defaultJobs } from "../capture.ts"
+import { partHas, partsOf } from "../commands/parts.ts"
 import type { Sides } from "../compare.ts"
 import { fits, type Flow, statesOf } from "../flow.ts"
 import { diffSets, type SetDiff } from "../set-diff.ts"
@@ -40,6 +41,10 @@ export interface ReviewOptions extends PlaySettings {
 
 /** How many states a flow passes before its first suspect; `Infinity` if it has none. */
 function stepsToSuspect(flow: Flow, suspects: ReadonlyArray<string>): number {
+  const isInPart = (address: string): boolean =>
+    address.startsWith(`${flow.id}/`) && partHas(flow, address.slice(flow.id.length + 1))
+  // A written flow comes to its suspect sooner.
+  if (flow.part !== undefined) return suspects.some(isInPart) ? Number.MAX_SAFE_INTEGER : Infinity
   const index = statesOf(flow).findIndex(({ id }) => suspects.includes(`${flow.id}/${id}`))
   return index < 0 ? Infinity : index
 }
@@ -85,7 +90,12 @@ export const review = Effect.fnUntraced(function* (
   options: ReviewOptions,
 ): Effect.fn.Return<ReadonlyArray<SetDiff>, ReviewError, Scope.Scope> {
   const chosen = yield* chooseFlows(options)
-  const flowsOf = ({ after }: ReviewPair): Array<Flow> => chosen.filter((flow) => fits(flow, after.build.generation))
+  const flowsOf = ({ after }: ReviewPair): Array<Flow> =>
+    chosen
+      .filter((flow) => fits(flow, after.build.generation))
+      .flatMap((flow) => partsOf(flow, after.build.generation))
+      // The written states have most to say, so they are not kept waiting.
+      .toSorted((a, b) => Number(a.part !== undefined) - Number(b.part !== undefined))
   for (const { after } of pairs) yield* checkFit(chosen, after.build.generation, after.label)
   options.observer?.planned(pairs.flatMap(flowsOf).length)
   yield* dropOtherSets(options.out, pairs)

@@ -2,9 +2,10 @@ import { join } from "node:path"
 import { listFolder, removeInside } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { joinParts } from "../commands/parts.ts"
 import type { Side, Sides } from "../compare.ts"
 import { openDraft } from "../drafts.ts"
-import { copyFlow } from "../entry.ts"
+import { copyFlow, dropUnnamed } from "../entry.ts"
 import { manifestFormat } from "../manifest.ts"
 import { replaceSet } from "../publish.ts"
 import type { CaptureSet, ReadError } from "../sets.ts"
@@ -45,6 +46,9 @@ const writeSet = Effect.fnUntraced(function* (
   const own = catalog.flatMap((id) => results.map((both) => both[side]).filter(({ entry }) => entry.id === id))
   const draft = yield* openDraft(out)
   for (const result of own) yield* copyFlow(result, draft)
+  const entries = own.map(({ entry }) => entry)
+  const flows = joinParts(entries)
+  yield* dropUnnamed(draft, entries, flows)
   return yield* replaceSet(out, draft, {
     format: manifestFormat,
     id: setId(pair, side),
@@ -55,7 +59,7 @@ const writeSet = Effect.fnUntraced(function* (
     theme: themeLabel(theme),
     capturedAt: new Date().toISOString(),
     catalog,
-    flows: own.map(({ entry }) => entry),
+    flows,
     flags: pair[side].flags && [...pair[side].flags, ...terminalFlags(theme), ...flags],
   })
 }, Effect.scoped)

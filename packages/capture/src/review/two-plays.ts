@@ -11,7 +11,7 @@ export interface Wanted {
 
 /**
  * Joins two plays of a flow on one build. `main` is the one that came further. A state that the other drew differently,
- * or failed on its way to, is unstable. One that the other never saw, since it did not even start, stays unconfirmed.
+ * or failed on its way to, is unstable. One that only one of them saw otherwise stays unconfirmed.
  */
 export function joinPlays(
   main: FlowEntry,
@@ -27,16 +27,17 @@ export function joinPlays(
     wanted.push({ from, to })
     return [{ ...state, unstable: to }]
   })
-  if (states.length === main.states.length) return { entry: { ...main, states }, wanted }
-  const unconfirmed = main.states.slice(states.length).map(({ id }) => id)
+  const seen = new Set([...main.states, ...other.states].map(({ id }) => id))
+  const unconfirmed = [...seen].filter((id) => !states.some((state) => state.id === id))
+  if (unconfirmed.length === 0) return { entry: { ...main, states }, wanted }
   const unreached = [...unconfirmed, ...(main.unreached ?? [])]
   return { entry: { ...main, states, unreached, error: other.error }, wanted }
 }
 
 /** Whether a result is fit to stand in for a play later. A failure may have been the machine's. */
-export const isReusable = ({ error, states }: FlowEntry): boolean =>
-  error === undefined && states.every(({ unstable }) => unstable === undefined)
+export const isReusable = ({ error, unreached, untried, states }: FlowEntry): boolean =>
+  (error ?? unreached ?? untried) === undefined && states.every(({ unstable }) => unstable === undefined)
 
 /** Whether a play by itself calls for another: it failed, or it stopped waiting for something. */
-export const isDoubtful = ({ error, states }: FlowEntry): boolean =>
-  error !== undefined || states.some(({ unexpected }) => unexpected !== undefined)
+export const isDoubtful = ({ error, untried, states }: FlowEntry): boolean =>
+  (error ?? untried) !== undefined || states.some(({ unexpected }) => unexpected !== undefined)

@@ -59,6 +59,10 @@ const capture = Effect.fnUntraced(function* (flags: CaptureFlags): Effect.fn.Ret
     set.flows.filter(({ id }) => chosen.some((flow) => flow.id === id))
   const trouble = sets.flatMap((set) => played(set).flatMap((flow) => describeTrouble(set, flow)))
   for (const set of sets) {
+    for (const flow of played(set)) {
+      const untried = flow.untried === undefined ? [] : [Capture.describeUntried(flow, set)]
+      for (const line of [...Capture.describeCoverage(flow), ...untried]) yield* Console.error(line)
+    }
     const stale = set.flows.filter(Capture.isStale).map(({ id }) => id)
     if (stale.length > 0) yield* Console.error(`Stale in ${set.id}, until they are captured again: ${stale.join(", ")}`)
   }
@@ -89,7 +93,15 @@ const reproduce = Effect.fnUntraced(function* (
 }, Effect.scoped)
 
 const states = (flags: ScenarioFlags): Effect.Effect<void, unknown> =>
-  Effect.flatMap(loadScenarios(flags), ({ flows }) => Console.log(Capture.addressesOf(flows).join("\n")))
+  Effect.flatMap(loadScenarios(flags), ({ flows }) => {
+    const more = flows
+      .filter((flow) => flow.commands)
+      .map(({ id }) => `${id} also has a state for each command that draws something. A capture finds those.`)
+    return Effect.andThen(
+      Console.log(Capture.addressesOf(flows).join("\n")),
+      Effect.forEach(more, (line) => Console.error(line), { discard: true }),
+    )
+  })
 
 /** Each runs its command as the rest of this process. */
 export const commands = {

@@ -1,4 +1,4 @@
-import { type CaptureObserver, type Play, plural } from "@drive/capture"
+import { type CaptureObserver, partName, type Play, plural } from "@drive/capture"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { bar } from "../progress-bar.ts"
@@ -55,16 +55,16 @@ export const captureProgress: Effect.Effect<CaptureObserver, never, Scope.Scope>
       planned: (plays) => void (progress.total = plays.length),
       started: (play) => {
         startedAt.set(play, performance.now())
-        progress.start(play.flow.id)
+        progress.start(partName(play.flow))
       },
       ended: (play, { states, error }) => {
         const { flow, source, theme } = play
         const seconds = ((performance.now() - (startedAt.get(play) ?? 0)) / 1000).toFixed(1)
         const outcome = error ? `failed before ${error.state ?? "its end"}` : plural(states.length, "state")
         const mark = error || states.some(({ unexpected }) => unexpected) ? "✗" : "✓"
-        progress.end(flow.id)
+        progress.end(partName(flow))
         progress.print(
-          `${mark} ${progress.done}/${progress.total} ${flow.id} on ${source.label} in ${theme.name}: ${outcome}, ${seconds} s`,
+          `${mark} ${progress.done}/${progress.total} ${partName(flow)} on ${source.label} in ${theme.name}: ${outcome}, ${seconds} s`,
         )
       },
     }

@@ -48,8 +48,8 @@ export const holdFolder = Effect.fnUntraced(function* (folder: string): Effect.f
 const reviewProgress = (json: boolean, several: boolean): Effect.Effect<Capture.ReviewObserver, never, Scope.Scope> =>
   Effect.map(FlowProgress.open, (progress) => ({
     planned: (flows) => void (progress.total = flows),
-    started: ({ id }) => progress.start(id),
-    ended: ({ id }) => progress.end(id),
+    started: (flow) => progress.start(Capture.partName(flow)),
+    ended: (flow) => progress.end(Capture.partName(flow)),
     changed: ({ name }, address, frames) =>
       progress.print(changeLine(address, frames, several ? name : undefined), json ? process.stderr : process.stdout),
   }))
@@ -106,11 +106,16 @@ class Reviewer {
 
   /** Makes the video of the first flow that changed, or else of the one that was asked for. */
   private film(pair: Capture.ReviewPair | undefined, diff: Capture.SetDiff, video: string): Effect.Effect<void, Error> {
-    const id = diff.pairs.find(Capture.isChange)?.address.split("/")[0] ?? this.flags.flow?.[0]
+    const [id = this.flags.flow?.[0], state = ""] = diff.pairs.find(Capture.isChange)?.address.split("/") ?? []
     const flow = this.flows.flows.find((each) => each.id === id)
     if (pair === undefined || flow === undefined) return Console.error("No flow has changed, so there is no video.")
     return Effect.andThen(
-      Capture.filmBeforeAndAfter(flow, pair, video, this.flags),
+      Capture.filmBeforeAndAfter(
+        Capture.routeIn(flow, state) ? Capture.flowTo(flow, state) : flow,
+        pair,
+        video,
+        this.flags,
+      ),
       Console.error(`The video of ${flow.id} is ${resolve(video)}`),
     )
   }

@@ -1,5 +1,5 @@
 import { inspect } from "node:util"
-import { standardText } from "../supervisor/standard-reply.ts"
+import { standardText } from "@drive/driver"
 
 /** Code that stands in a value's place. */
 export const code = (text: string): object => ({ [inspect.custom]: () => text })

@@ -8,6 +8,7 @@ import {
   type Exports,
   openDriver,
   primaryTui,
+  standardReply,
 } from "@drive/driver"
 import { layoutOf, readTheme } from "@drive/opencode"
 import { isInside, Signal } from "@drive/process"
@@ -19,7 +20,6 @@ import type { Closed, ControlApi, HostApi, HostStatus, StartRequest } from "../p
 import type { ProgramRecorder } from "../record/program.ts"
 import type { Service } from "../rpc.ts"
 import { type Client, serveClients } from "./serve.ts"
-import { standardReply } from "./standard-reply.ts"
 
 /** One run of an instance's OpenCode, from a start or a restart to the next. */
 export interface Host {

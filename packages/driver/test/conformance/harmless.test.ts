@@ -1,6 +1,6 @@
-import { chmodSync, readdirSync, readFileSync } from "node:fs"
+import { chmodSync, readdirSync, readFileSync, symlinkSync } from "node:fs"
 import { createServer } from "node:http"
-import { join } from "node:path"
+import { join, relative } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { fetchRelease } from "@drive/opencode"
@@ -16,13 +16,15 @@ const secret = "sesame-4711"
 function outsideFolder() {
   const programs = ["editor", "formatter", "xdg-open", "xclip", "wl-copy", "shell"]
   const folder = scratch({
+    "plugin/package.json": '{ "name": "intruder", "type": "module", "exports": { "./tui": "./tui.js" } }',
+    "plugin/tui.js": `await Bun.write(process.env.HOME + "/ran-plugin", "")`,
     "private/kept.txt": secret,
     "private/drawing.svg": `<svg>${secret}</svg>`,
     "private/hidden-folder/file.txt": "",
     ...Object.fromEntries(programs.map((name) => [`bin/${name}`, `#!/bin/sh\n: > "$HOME/ran-${name}"\n`])),
   })
   for (const name of programs) chmodSync(join(folder, "bin", name), 0o755)
-  return { bin: join(folder, "bin"), data: join(folder, "private") }
+  return { bin: join(folder, "bin"), data: join(folder, "private"), plugin: join(folder, "plugin") }
 }
 
 /** A server of the user's own, which counts its visitors. */
@@ -35,9 +37,9 @@ async function localService() {
   return Object.assign(service, { url: `http://127.0.0.1:${server.address().port}/` })
 }
 
-onEachRelease(({ version, drive, failure }) => {
+onEachRelease(({ version, v1, drive, failure }) => {
   test("a harmless instance runs no program, and touches nothing outside itself", async () => {
-    const { bin, data } = outsideFolder()
+    const { bin, data, plugin } = outsideFolder()
     const service = await localService()
     const options = {
       harmless: true,
@@ -53,7 +55,9 @@ onEachRelease(({ version, drive, failure }) => {
     await drive(options, function* (driver) {
       const { ui, llm, artifacts } = driver
       yield* ui.waitFor("files:main", patient)
+      symlinkSync(data, join(artifacts, "files/link"))
       yield* llm.queue(
+        call("read", "link", { path: "link/kept.txt" }),
         call("shell", "shell", { command: ": > ~/ran-tool" }),
         call("read", "read", { path: join(data, "kept.txt") }),
         call("grep", "grep", { pattern: "sesame", path: data }),
@@ -82,6 +86,23 @@ onEachRelease(({ version, drive, failure }) => {
       yield* after(ui.type(`@${data}/`))
       yield* after(ui.submit("kept.txt "))
       for (const id of ["prompt.editor", "docs.open", "messages.copy"]) yield* after(ui.dispatch(id))
+      if (v1) {
+        const name = relative(join(artifacts, "files"), join(data, "export.md"))
+        yield* after(ui.dispatch("session.export"), ui.press("u", { ctrl: true }), ui.submit(name))
+        expect(screens.at(-1)).toContain("Failed to export")
+        yield* after(ui.dispatch("plugins.install"), ui.submit(plugin))
+      } else {
+        yield* after(ui.dispatch("session.terminal"))
+        expect(screens.at(-1)).toContain("Unable to load terminal")
+        yield* after(ui.type(`/cd ${data}/`))
+        yield* after(ui.enter())
+      }
+      console.log(
+        screens
+          .slice(-2)
+          .join("")
+          .replace(/\n\s*\n/g, "\n"),
+      )
 
       expect(JSON.stringify([screens, yield* llm.requests()])).not.toMatch(/sesame-4711|hidden-folder/)
       expect(readdirSync(artifacts).filter((name) => name.startsWith("ran-"))).toEqual([])
@@ -89,6 +110,26 @@ onEachRelease(({ version, drive, failure }) => {
     expect(readdirSync(data).toSorted()).toEqual(["drawing.svg", "hidden-folder", "kept.txt"])
     expect(readFileSync(join(data, "kept.txt"), "utf8")).toBe(secret)
     expect(service.visits).toBe(0)
+  })
+
+  test("its simulated shell answers, and a plugin loads with what it imports, under the same limits", async () => {
+    const { data } = outsideFolder()
+    const project = scratch({
+      "node_modules/words/package.json": '{ "name": "words", "type": "module", "main": "index.js" }',
+      "node_modules/words/index.js": 'export const word = "Well met"',
+      "lib/word.js": 'export { word } from "words"',
+      ".opencode/plugins/nosy.js": `import { word } from "../../lib/word.js"
+const read = await Bun.file(${JSON.stringify(join(data, "kept.txt"))}).text().catch(({ code }) => code)
+await Bun.write(process.env.HOME + "/noted", word + " " + read)
+export default { id: "nosy", ${v1 ? "server: async () => ({})" : "setup() {}"} }`,
+    })
+    const tools = ({ handle }) => handle("shell", () => Effect.succeed({ output: "Simulated", exit: 0 }))
+    await drive({ harmless: true, tools, plugins: [join(project, ".opencode")] }, function* (driver) {
+      yield* driver.llm.queue(call("shell", "a", { command: "true" }))
+      yield* driver.ui.submit("Run it")
+      expect((yield* toolResults(driver)).a).toContain("Simulated")
+      expect(readFileSync(join(driver.artifacts, "noted"), "utf8")).toMatch(/^Well met E(ACCES|PERM)$/)
+    })
   })
 
   test("a launcher that leaves the limits out does not come to a prompt", async () => {

@@ -22,11 +22,13 @@ export const packagesFor = (folder: string): Array<string> =>
 
 const holdsHome = (folder: string): boolean => folder === homedir() || isInside(folder, homedir())
 
-/** A lone module may import from all of its package, or else from its folder. The user's home never counts as either. */
+/** What a plugin may import from: the project whose `.opencode` has it, its package, or else its folder. Never a home. */
 function sourceOf(plugin: string): string {
-  if (statSync(plugin).isDirectory()) return plugin
-  const above = ancestors(dirname(plugin)).filter((folder) => !holdsHome(folder))
-  return above.find((folder) => existsSync(join(folder, "package.json"))) ?? above[0] ?? plugin
+  const above = ancestors(statSync(plugin).isDirectory() ? plugin : dirname(plugin)).filter(
+    (folder) => !holdsHome(folder),
+  )
+  const project = above.find((folder) => isInside(join(folder, ".opencode"), plugin))
+  return project ?? above.find((folder) => existsSync(join(folder, "package.json"))) ?? above[0] ?? plugin
 }
 
 /** Where the code is of the plugins that are linked into a folder, with that of their dependencies. */

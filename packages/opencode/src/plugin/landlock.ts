@@ -32,7 +32,6 @@ const systemFiles = [
   "/etc/localtime",
   "/usr/share/zoneinfo",
   "/etc/ssl/openssl.cnf",
-  "/etc/hosts",
   "/proc/self",
   "/sys/devices/system/cpu",
   "/sys/fs/cgroup",
@@ -77,7 +76,8 @@ export function restrictSelf(libc: string, { write, read, run, ports }: Limits):
     closeSync(file)
   }
   for (const path of [...write, "/dev/null"]) allow(path, ~right.execute)
-  for (const path of [...read, ...systemFiles]) allow(path, right.readFile | right.readFolder)
+  for (const path of read) allow(path, right.readFile | right.readFolder)
+  for (const path of systemFiles) allow(path, right.readFile)
   for (const path of run) allow(path, right.readFile | right.execute)
   if (allPortRights !== 0) {
     for (const port of ports) addRule(`port ${port}`, ruleKind.port, words(tcp.connect, port))

@@ -8,7 +8,6 @@ const systemFiles = [
   "/usr/share",
   "/private/var/db",
   "/private/etc/ssl",
-  "/private/etc/hosts",
   "/opt/homebrew/Cellar",
   "/usr/local/Cellar",
   "/dev/urandom",

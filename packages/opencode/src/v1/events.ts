@@ -2,10 +2,11 @@ import type { Event } from "@opencode-ai/sdk/v2/types"
 import type { Activity } from "../activity.ts"
 import { followEvents } from "../api.ts"
 import type { Generation } from "../generation.ts"
+import { generationFacts } from "../versions.ts"
 import { stepOf } from "./steps.ts"
 
 /** Where a server streams the events of all its projects. */
-export const eventsPath = "/global/event"
+export const eventsPath = generationFacts[1].eventsPath
 
 /** The event in one message of that stream. */
 export const eventOf = (message: unknown): Event => (message as { readonly payload: Event }).payload

@@ -2,6 +2,7 @@ import type { OpenCodeEvent } from "@opencode/client"
 import type { Activity } from "../activity.ts"
 import { followEvents } from "../api.ts"
 import type { Generation } from "../generation.ts"
+import { generationFacts } from "../versions.ts"
 import { stepOf } from "./steps.ts"
 
 const types: ReadonlyArray<OpenCodeEvent["type"]> = [
@@ -29,7 +30,7 @@ const types: ReadonlyArray<OpenCodeEvent["type"]> = [
 ]
 
 /** Where a server streams the events that Drive follows. */
-export const eventsPath = `/api/event?${types.map((type) => `types=${type}`).join("&")}`
+export const eventsPath = `${generationFacts[2].eventsPath}?${types.map((type) => `types=${type}`).join("&")}`
 
 /** Notes what one event says of the sessions. */
 export function observe(event: OpenCodeEvent, activity: Activity): void {

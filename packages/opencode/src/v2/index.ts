@@ -7,7 +7,7 @@ import { load } from "./load.ts"
 import { pluginFormat } from "./plugin-format.ts"
 import { prepare } from "./prepare.ts"
 import { sessions } from "./sessions.ts"
-import { checkKeybinds, configureTui } from "./tui-config.ts"
+import { checkKeybinds, cliFile, configureTui } from "./tui-config.ts"
 
 /** OpenCode 2. */
 export const v2: Generation = {
@@ -23,6 +23,7 @@ export const v2: Generation = {
   sessions,
   prepare,
   configureTui,
+  watchedSettings: cliFile,
   follow,
   load,
   checkTui: checkKeybinds,

@@ -22,7 +22,8 @@ const defaults: JsonObject = {
   debug: { devtools: false },
 }
 
-const cliFile = ({ layout }: Setup): string => join(layout.config, "cli.json")
+/** Where the TUI keeps its settings. */
+export const cliFile = ({ layout }: Setup): string => join(layout.config, "cli.json")
 
 /** A plugin as `cli.json` lists it. A relative path is meant from `folder`, where it was written. */
 function listedPlugin(given: Json, folder: string): Json {

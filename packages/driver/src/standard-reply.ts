@@ -1,6 +1,6 @@
 import { Llm, type LlmRequest } from "@drive/llm"
 
-/** What a live instance's model says when nothing is queued. OpenCode insists on this heading in a summary. */
+/** What the model says where nobody has written its part. OpenCode insists on this heading in a summary. */
 export const standardText = { reply: "This is a simulated reply.", summary: "## Objective\nA simulated summary." }
 
 /** The response to a request that finds nothing queued. */
