@@ -22,6 +22,8 @@ export interface PluginFormat {
   readonly looksFor: string
   /** What a TUI half is called, without its extension, in a folder that has no package.json. */
   readonly tuiModule: string
+  /** Whether it passes over, without a word, a server half that is a link to outside its folder. */
+  readonly refusesLinks?: boolean
   /** Whether a folder in a project's `.opencode/plugins` is loaded, and not only a file. */
   readonly discoversFolders: boolean
 }

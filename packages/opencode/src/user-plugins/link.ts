@@ -1,6 +1,6 @@
 // OpenCode gets each plugin through a link in the instance's home. The plugin then runs from where it is, with its own
 // dependencies, while no path of the user's reaches the screen.
-import { existsSync, mkdirSync, statSync, symlinkSync } from "node:fs"
+import { existsSync, mkdirSync, statSync, symlinkSync, writeFileSync } from "node:fs"
 import { basename, dirname, extname, join, resolve } from "node:path"
 import { type FileSystemError, listFolder, removeInside, tryFile } from "@drive/process"
 import * as Effect from "effect/Effect"
@@ -104,10 +104,12 @@ function link(format: PluginFormat, root: string, plugin: Found): LinkedPlugin {
     const module = plugin[half]
     if (module === undefined) return undefined
     const folder = join(root, plugin.name + (plugin.folder === undefined && half === "tui" ? ".tui" : ""))
-    const file = join(folder, (half === "tui" ? format.tuiModule : "index") + (extname(module) || ".js"))
-    const path = plugin.folder === undefined ? file : folder
+    const needsEntry = plugin.folder === undefined && half === "server" && format.refusesLinks === true
+    const name = (half === "tui" ? format.tuiModule : needsEntry ? "linked" : "index") + (extname(module) || ".js")
+    const path = plugin.folder === undefined ? join(folder, name) : folder
     mkdirSync(dirname(path), { recursive: true })
     if (!existsSync(path)) symlinkSync(plugin.folder ?? (existsSync(module) ? module : `${module}.js`), path)
+    if (needsEntry) writeFileSync(join(folder, "index.js"), `export { default } from "./${name}"\n`)
     return folder
   }
   return { name: plugin.name, options: plugin.options, server: place("server"), tui: place("tui") }

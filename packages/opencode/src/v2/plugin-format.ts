@@ -19,6 +19,7 @@ export const pluginFormat: PluginFormat = {
   },
   looksFor: 'the exports ".", "./server" and "./tui" of a named package, "main", or the modules index and tui',
   tuiModule: "tui",
+  refusesLinks: true,
   discoversFolders: true,
 }
 
