@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process"
 import { once } from "node:events"
-import { existsSync, readFileSync } from "node:fs"
+import { existsSync, readFileSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
@@ -112,7 +112,8 @@ test(
 
 test("--watch reviews each save, outlasts a broken one, and serves the comparison", severalBoots, async () => {
   const browser = scratch({ open: '#!/bin/sh\necho "$1" > "$0.url"' })
-  const { child, done } = launch(["review", ...chat, "--watch", "--open"], {
+  const own = scratch({ "all.ts": 'export { default } from "./chat.ts"', "chat.ts": flow() })
+  const { child, done } = launch(["review", "--scenarios", join(own, "all.ts"), "--watch", "--open"], {
     cwd: themes.root,
     env: { ...env, BROWSER: join(browser, "open") },
   })
@@ -136,6 +137,9 @@ test("--watch reviews each save, outlasts a broken one, and serves the compariso
   expect(await nextRound({ "themes/mine.json": "{ oops" })).toContain("mine.json")
   await nextRound({ "themes/mine.json": theme("#00ff00") })
   await eventually(served).not.toBe(before)
+  // An edit to a flow counts too, also in a file that the named one imports.
+  writeFileSync(join(own, "chat.ts"), flow().replace('id: "chat"', 'id: "Chat"'))
+  expect(await nextRound()).toMatch(/all\.ts.*Chat/)
 })
 
 test(

@@ -7,6 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as FiberHandle from "effect/FiberHandle"
 import * as Scope from "effect/Scope"
+import { watchModule } from "../programs/watch-module.ts"
 import { collectBursts, watchTree } from "../watch-tree.ts"
 
 /** Calls `onSave` after each change in the folders of a subject's themes and, if it has code, in its repository. */
@@ -38,20 +39,28 @@ const identityOf = (pairs: ReadonlyArray<ReviewPair>): string =>
   )
 
 /**
- * Reviews a subject now and after each save that changes what is compared. Such a save cuts a running review short. An
- * error is told, and the next save may mend it.
+ * Reviews a subject now and after each save that changes what is compared, or one of `flowFiles`. Such a save cuts a
+ * running review short. An error is told, and the next save may mend it. `edition` counts the saves of flows.
  */
 export const watchReview = Effect.fnUntraced(function* (
   subject: Subject,
+  flowFiles: ReadonlyArray<string>,
   findPairs: Effect.Effect<ReadonlyArray<ReviewPair>, Error, Scope.Scope>,
-  review: (pairs: ReadonlyArray<ReviewPair>) => Effect.Effect<void, Error>,
+  review: (pairs: ReadonlyArray<ReviewPair>, edition: number) => Effect.Effect<void, Error>,
 ): Effect.fn.Return<never, Error, Scope.Scope> {
   const saves = new Signal()
   let saved = false
-  yield* watchSubject(subject, () => {
+  let edition = 0
+  const onSave = (): void => {
     saved = true
     saves.notify()
-  })
+  }
+  yield* watchSubject(subject, onSave)
+  for (const file of flowFiles)
+    yield* watchModule(file, () => {
+      edition++
+      onSave()
+    })
   const running = yield* FiberHandle.make()
   const tell = ({ message }: Error): Effect.Effect<void> => (message === "" ? Effect.void : Console.error(message))
   let last: string | undefined
@@ -61,12 +70,15 @@ export const watchReview = Effect.fnUntraced(function* (
     const release = Scope.close(snapshot, Exit.void)
     const found = yield* Effect.result(Scope.provide(findPairs, snapshot))
     if (first && found._tag === "Failure") return yield* Effect.fail(found.failure)
-    const now = found._tag === "Success" ? identityOf(found.success) : found.failure.message
+    const now = found._tag === "Success" ? `${identityOf(found.success)} ${edition}` : found.failure.message
     if (now === last) yield* release
     else {
       yield* FiberHandle.clear(running)
       if (!first) yield* Console.error("\nSaved. Reviewing again.")
-      const round = Effect.catch(Effect.flatMap(Effect.fromResult(found), review), tell)
+      const round = Effect.catch(
+        Effect.flatMap(Effect.fromResult(found), (pairs) => review(pairs, edition)),
+        tell,
+      )
       yield* FiberHandle.run(
         running,
         round.pipe(Effect.andThen(Console.error("Waiting for a save.")), Effect.ensuring(release)),

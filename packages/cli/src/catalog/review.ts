@@ -35,8 +35,9 @@ export interface ReviewFlags extends ScenarioFlags, Capture.PlaySettings {
 /** The flows of a command whose every failure is trouble. One in the user's file keeps its line. */
 export const loadReviewFlows = (
   flags: ScenarioFlags,
+  edition = 0,
 ): Effect.Effect<Effect.Success<ReturnType<typeof loadScenarios>>, CommandError> =>
-  Effect.mapError(loadScenarios(flags, { cached: true }), (error) => usageError(explain(Cause.fail(error))))
+  Effect.mapError(loadScenarios(flags, { cached: true, edition }), (error) => usageError(explain(Cause.fail(error))))
 
 /** Waits until no other command uses a folder of the cache, and holds it for the scope. */
 export const holdFolder = Effect.fnUntraced(function* (folder: string): Effect.fn.Return<void, Error, Scope.Scope> {
@@ -59,11 +60,12 @@ class Reviewer {
   /** The states that changed in the last review, and those that have in one that was cut short since. */
   private suspects: Array<string> = []
   private url: string | undefined
+  private edition = 0
   private readonly sets: string
 
   constructor(
     private readonly flags: ReviewFlags,
-    private readonly flows: Pick<Capture.ReviewOptions, "flows" | "flags">,
+    private flows: Pick<Capture.ReviewOptions, "flows" | "flags">,
     private readonly folder: string,
     /** The site is served until this ends. */
     private readonly scope: Scope.Scope,
@@ -73,6 +75,15 @@ class Reviewer {
 
   get report(): string {
     return resolve(this.flags.report ?? join(this.folder, "report"))
+  }
+
+  /** Reads the flows again, unless it has this edition of them. */
+  loadFlows(edition: number): Effect.Effect<void, CommandError> {
+    if (edition === this.edition) return Effect.void
+    return Effect.map(loadReviewFlows(this.flags, edition), (flows) => {
+      this.flows = flows
+      this.edition = edition
+    })
   }
 
   /** Reviews some pairs, writes the report, and shows the first result in the browser if that was asked for. */
@@ -158,12 +169,16 @@ export const reviewCommand = Effect.fnUntraced(function* (
   yield* Console.error(`Reviewing ${subject.description}.`)
   const reviewer = new Reviewer(flags, flows, Capture.reviewFolder("review", subject.folder), yield* Effect.scope)
   const skipped = [reviewer.report, ...(flags.video === undefined ? [] : [resolve(flags.video)])]
-  const review = (pairs: ReadonlyArray<Capture.ReviewPair>): Effect.Effect<void, CommandError> =>
-    Effect.flatMap(asTrouble(reviewer.review(pairs)), (results) => printResults(results, flags.json))
+  const review = (pairs: ReadonlyArray<Capture.ReviewPair>, edition: number): Effect.Effect<void, CommandError> =>
+    reviewer.loadFlows(edition).pipe(
+      Effect.andThen(asTrouble(reviewer.review(pairs))),
+      Effect.flatMap((results) => printResults(results, flags.json)),
+    )
   if (flags.watch)
     return yield* asTrouble(
       watchReview(
         subject,
+        [flags.scenarios ?? [], flags.add ?? []].flat().map((file) => resolve(file)),
         Effect.flatMap(findSubject, (now) => Capture.reviewPairs(now, skipped)),
         review,
       ),

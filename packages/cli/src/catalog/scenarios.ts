@@ -23,14 +23,14 @@ export const moduleOf = ({ origin }: Flow): string =>
   origin === undefined || origin.file === builtIn ? builtInModule() : origin.file
 
 /** OpenCode's flows are built already, and load without the hooks that compile a user's. */
-const importFlows = (path: string): Effect.Effect<unknown, unknown> =>
+const importFlows = (path: string, edition: number): Effect.Effect<unknown, unknown> =>
   path === builtInModule()
     ? Effect.promise(async () => ((await import(pathToFileURL(path).href)) as { readonly default: unknown }).default)
-    : loadDefault(path)
+    : loadDefault(path, edition)
 
 /** The flows of a scenarios file. */
-export const loadFlows = (path: string): Effect.Effect<ReadonlyArray<Flow>, unknown> =>
-  Effect.flatMap(importFlows(path), (exported) =>
+export const loadFlows = (path: string, edition = 0): Effect.Effect<ReadonlyArray<Flow>, unknown> =>
+  Effect.flatMap(importFlows(path, edition), (exported) =>
     Effect.mapError(checkFlows(exported), (cause) => new CaptureError({ message: `${path}: ${cause.message}`, cause })),
   )
 
@@ -77,20 +77,24 @@ const codeOf = (path: string, { build }: typeof Esbuild): Effect.Effect<unknown>
 const loadFile = Effect.fnUntraced(function* (
   file: string,
   withDigest: boolean,
+  edition: number,
 ): Effect.fn.Return<Array<Flow>, unknown> {
-  const flows = yield* loadFlows(file === builtIn ? builtInModule() : file)
+  const flows = yield* loadFlows(file === builtIn ? builtInModule() : file, edition)
   const code = withDigest ? (file === builtIn ? file : yield* codeOf(file, yield* loadEsbuild)) : undefined
   const origin = { file, digest: code === undefined ? undefined : digest(code, yield* readText(distFile("build-id"))) }
   return flows.map((flow) => Object.assign({}, flow, { origin }))
 })
 
-/** The flows that some flags name, and those flags with absolute paths. `cached` prepares them for the review cache. */
+/**
+ * The flows that some flags name, and those flags with absolute paths. `cached` prepares them for the review cache, and
+ * a new `edition` reads their files again.
+ */
 export const loadScenarios = Effect.fnUntraced(function* (
   { scenarios, add = [] }: ScenarioFlags,
-  { cached = false } = {},
+  { cached = false, edition = 0 } = {},
 ): Effect.fn.Return<{ readonly flows: ReadonlyArray<Flow>; readonly flags: ReadonlyArray<string> }, unknown> {
   const [main, added] = [scenarios && resolve(scenarios), [...new Set(add.map((file) => resolve(file)))]]
-  const flows = yield* Effect.forEach([main ?? builtIn, ...added], (file) => loadFile(file, cached))
+  const flows = yield* Effect.forEach([main ?? builtIn, ...added], (file) => loadFile(file, cached, edition))
   const flags = [...(main ? ["--scenarios", main] : []), ...added.flatMap((file) => ["--add", file])]
   return { flows: yield* checkFlows(flows.flat()), flags }
 })

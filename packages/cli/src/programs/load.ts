@@ -17,14 +17,18 @@ function register(): Effect.Effect<void, ProcessError> {
 /** Lets this process import a user's TypeScript, with stack traces that point into it. */
 export const prepareLoading: Effect.Effect<void, ProcessError> = Effect.runSync(Effect.cached(Effect.suspend(register)))
 
-/** Imports a user's module, and gives its default export. */
-export const loadDefault = (path: string): Effect.Effect<unknown, unknown> =>
+/** Imports a user's module, and gives its default export. Each further `edition` reads it and its own files again. */
+export const loadDefault = (path: string, edition = 0): Effect.Effect<unknown, unknown> =>
   Effect.andThen(
     prepareLoading,
     Effect.tryPromise({
       try: async () => {
         process.setSourceMapsEnabled?.(true)
-        return ((await import(pathToFileURL(path).href)) as { readonly default?: unknown }).default
+        return (
+          (await import(pathToFileURL(path).href + (edition === 0 ? "" : `?edition=${edition}`))) as {
+            readonly default?: unknown
+          }
+        ).default
       },
       catch: (error) => error,
     }),

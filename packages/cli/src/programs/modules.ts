@@ -27,7 +27,8 @@ export function resolveImport<Next>(
   const isFile = (path: string): boolean =>
     statSync(new URL(path, context.parentURL), { throwIfNoEntry: false })?.isFile() === true
   const found = specifier.startsWith(".") ? candidates(specifier).find(isFile) : undefined
-  return next(found ?? specifier, context)
+  // Node keeps a module by its URL. So one that is loaded afresh hands its query on to the files that it imports.
+  return next(found === undefined ? specifier : found + new URL(context.parentURL ?? "file:").search, context)
 }
 
 /** What to give esbuild for a module, unless Node can load it as it is. */
