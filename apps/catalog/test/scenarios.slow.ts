@@ -47,7 +47,7 @@ test("commands find their own states, which a fresh boot gives too", { timeout: 
   const [set] = await captureIn(["opencode"], release, ["commands"])
   const [{ states, commands, error, untried }] = set.flows
   expect([error, untried]).toEqual([undefined, undefined])
-  expect(commands.filter(({ leftOut }) => /crashes|come to rest/.test(leftOut))).toEqual([])
+  expect(commands.filter(({ failed }) => failed)).toEqual([])
   const looks = new Set([...statesIn(booted), ...states].map(({ hash }) => hash))
   expect(looks.size).toBeGreaterThanOrEqual(generation === 1 ? 120 : 200)
   // These come late, after the most that earlier commands could have left behind.

@@ -1,6 +1,6 @@
 // What two manifests say of each other. The site runs this too, so it imports nothing of Node or Effect.
 import { cursorLooksAgree } from "@drive/frame"
-import type { FlowEntry, Manifest, StateEntry } from "./manifest.ts"
+import type { FlowEntry, Manifest, StateEntry, TriedCommand } from "./manifest.ts"
 
 /** Both sides of a comparison, in reading order. */
 export const sides = ["before", "after"] as const
@@ -39,7 +39,7 @@ export interface Comparison {
   /** The flows that a set kept from an earlier capture with other inputs, which were not compared. */
   readonly stale: ReadonlyArray<SideFlow>
   readonly failures: ReadonlyArray<SideFlow>
-  /** The flows that could not try their commands. */
+  /** The flows that could not try their commands, or had some fail. */
   readonly untried: ReadonlyArray<SideFlow>
 }
 
@@ -60,16 +60,24 @@ export const isStale = ({ stale = [] }: FlowEntry): boolean => stale.length > 0
 export const lookAlike = (a: StateEntry | undefined, b: StateEntry | undefined): boolean =>
   a !== undefined && a.hash === b?.hash && cursorLooksAgree(a.cursor, b.cursor)
 
+/** The commands of a flow that crashed the TUI, or never let it rest. */
+export const failedCommands = (flow: FlowEntry | undefined): ReadonlyArray<TriedCommand> =>
+  flow?.commands?.filter(({ failed }) => failed) ?? []
+
+const failedBefore = (flow: FlowEntry | undefined, id: string): boolean =>
+  failedCommands(flow).some((tried) => `${id}--`.startsWith(`${tried.id}--`))
+
 /** Whether a flow that lacks a state may have it all the same. Sets of the first release say only that a flow failed. */
 const missed = (flow: FlowEntry | undefined, id: string): boolean =>
-  flow?.untried !== undefined || (flow?.unreached?.includes(id) ?? flow?.error !== undefined)
+  flow?.untried !== undefined || failedBefore(flow, id) || (flow?.unreached?.includes(id) ?? flow?.error !== undefined)
 
 function pairFlow(flowId: string, old: FlowEntry | undefined, now: FlowEntry | undefined): Array<StatePair> {
   const byId = (flow: FlowEntry | undefined): Map<string, StateEntry> =>
     new Map(flow?.states.map((state) => [state.id, state]))
   const [befores, afters] = [byId(old), byId(now)]
   const unreached = [now, old].flatMap((flow) => flow?.unreached ?? flow?.error?.state ?? [])
-  return [...new Set([...afters.keys(), ...befores.keys(), ...unreached])].map((id): StatePair => {
+  const broken = failedCommands(now).flatMap(({ id }) => (failedBefore(old, id) ? [] : [id]))
+  return [...new Set([...afters.keys(), ...befores.keys(), ...unreached, ...broken])].map((id): StatePair => {
     const [before, after] = [befores.get(id), afters.get(id)]
     const { address, title } = after ?? before ?? { address: `${flowId}/${id}`, title: id }
     if (before && after) {
@@ -93,9 +101,10 @@ export function compareSets(before: Flows, after: Flows): Comparison {
       const [old, now] = [before, after].map(({ flows }) => flows.find((flow) => flow.id === id))
       return pairFlow(id, old, now)
     })
-  const having = (key: "error" | "untried"): Array<SideFlow> =>
-    all.filter(({ flow }) => flow[key] !== undefined && !isStale(flow))
-  return { pairs, skipped, stale, failures: having("error"), untried: having("untried") }
+  const current = all.filter(({ flow }) => !isStale(flow))
+  const failures = current.filter(({ flow }) => flow.error !== undefined)
+  const untried = current.filter(({ flow }) => flow.untried !== undefined || failedCommands(flow).length > 0)
+  return { pairs, skipped, stale, failures, untried }
 }
 
 /** Whether a state was changed, added or removed. */

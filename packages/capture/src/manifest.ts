@@ -39,6 +39,8 @@ const TriedCommand = Schema.Struct({
   command: Schema.String,
   /** Why it has no state. */
   leftOut: Schema.optional(Schema.String),
+  /** Set where that is a crash or a screen that never came to rest, so that what it draws is unknown. */
+  failed: Schema.optional(Schema.Boolean),
   /** The id of the state that has its screen. */
   same: Schema.optional(Id),
 })

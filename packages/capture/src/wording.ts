@@ -11,7 +11,16 @@ import {
   quote,
   type Viewport,
 } from "@drive/frame"
-import { type Comparison, type SideFlow, type Sides, sides, type StatePair, type Status, statuses } from "./compare.ts"
+import {
+  type Comparison,
+  failedCommands,
+  type SideFlow,
+  type Sides,
+  sides,
+  type StatePair,
+  type Status,
+  statuses,
+} from "./compare.ts"
 import type { Group, Unreadable } from "./groups.ts"
 import type { Manifest } from "./manifest.ts"
 
@@ -107,9 +116,13 @@ const inputNames = { opencode: "OpenCode", theme: "the theme", flow: "the flow" 
 export const describeStaleness = ({ stale = [] }: SideFlow["flow"]): string =>
   `${stale.map((input) => inputNames[input]).join(" and ")} changed since it was captured`
 
-/** Why a flow could not try its commands. */
-export const describeUntried = ({ id, untried = "" }: SideFlow["flow"], set: Named): string =>
-  `${id} tried no commands on ${describeSet(set)}, since no harmless instance would start: ${untried}`
+/** Why a flow could not try its commands, and which of them failed, a sentence each. */
+export const describeUntried = (flow: SideFlow["flow"], set: Named): ReadonlyArray<string> => [
+  ...(flow.untried === undefined
+    ? []
+    : [`${flow.id} tried no commands on ${describeSet(set)}, since no harmless instance would start: ${flow.untried}`]),
+  ...failedCommands(flow).map(({ id, leftOut }) => `${flow.id}/${id} failed on ${describeSet(set)}. ${leftOut}`),
+]
 
 /** Something that a comparison left out. */
 export interface Gap {
@@ -132,7 +145,9 @@ export function describeGaps(comparison: Comparison & Sides<Named>): ReadonlyArr
       const text = `${flow.id} failed on ${describeSet(comparison[side])}: ${flow.error?.message.split("\n")[0]}`
       return { kind: "failed", text, failure }
     }),
-    ...untried.map(({ side, flow }): Gap => ({ kind: "skipped", text: describeUntried(flow, comparison[side]) })),
+    ...untried.flatMap(({ side, flow }) =>
+      describeUntried(flow, comparison[side]).map((text): Gap => ({ kind: "skipped", text })),
+    ),
     ...Array.from(reasons, ([reason, flows]): Gap => ({
       kind: "stale",
       text: `${reason}: ${flows.map(({ flow }) => flow.id).join(", ")}`,

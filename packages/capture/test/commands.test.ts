@@ -4,7 +4,7 @@ import { checkFlows } from "../src/check-flows.ts"
 import { byName, idOf, routeOf } from "../src/commands/address.ts"
 import { describeCoverage } from "../src/commands/coverage.ts"
 import { joinParts, partHas, partsOf } from "../src/commands/parts.ts"
-import { compareSets } from "../src/compare.ts"
+import { compareSets, doubtAbout } from "../src/compare.ts"
 import { defineFlow, findAddress } from "../src/flow.ts"
 import { isReusable, joinPlays } from "../src/review/two-plays.ts"
 
@@ -73,12 +73,23 @@ test.each([
   [{}, "removed"],
   [{ error: { message: "No" } }, "unreached"],
   [{ untried: "No sandbox" }, "unreached"],
+  [{ commands: [{ id: "home--a", failed: true }] }, "unreached"],
+  [{ commands: [{ id: "home--a-b", leftOut: "It draws nothing." }] }, "removed"],
 ])("a state that a part with %j lacks is %s", (trouble, status) => {
   const [before, after] = [part([state("home--a")]), part([], trouble)].map((one) => ({
     catalog: ["f"],
     flows: joinParts([own, one]),
   }))
   expect(compareSets(before, after).pairs.at(-1)).toMatchObject({ address: "f/home--a", status })
+})
+
+test("a command that has begun to fail is never no change, and one that always did stands in nobody's way", () => {
+  const [sound, broken] = [[], [{ id: "home--a", failed: true }]].map((commands) => ({
+    catalog: ["f"],
+    flows: joinParts([own, part([], { commands })]),
+  }))
+  expect(doubtAbout(compareSets(sound, broken))).toContain("not compared")
+  expect(doubtAbout(compareSets(broken, broken))).toBeUndefined()
 })
 
 test("a state that only one of two plays found is not compared", () => {

@@ -25,6 +25,7 @@ const commands = {
   }`,
   feed: `() => ui.toast.show({ message: "Fed" })`,
   nap: "() => {}",
+  trip: "() => process.exit(3)",
   run: "() => process.exit(0)",
 }
 
@@ -41,7 +42,7 @@ test(
   async () => {
     const project = repository(plugin("feed", "nap", "run"))
     project.commit("Feed")
-    project.write(plugin("adopt", "nap", "run"))
+    project.write(plugin("adopt", "nap", "run", "trip"))
     const run = (...args) => cli([...args, ...scenarios], { cwd: project.root, env })
     const reviewed = await run("review", "--json")
     expect(reviewed.code, reviewed.stderr).toBe(1)
@@ -50,6 +51,7 @@ test(
       added: ["all/home--pet-adopt", "all/home--pet-adopt--enter"],
       removed: ["all/home--pet-feed"],
       changed: [],
+      unreached: ["all/home--pet-trip"],
       unchanged: ["all/home"],
     })
     const [flow] = JSON.parse(readFileSync(join(after.folder, "manifest.json"), "utf8")).flows

@@ -5,11 +5,13 @@ import { plural } from "../wording.ts"
 /** A command whose screen is another's has been seen all the same. */
 const isShown = ({ leftOut, same }: TriedCommand): boolean => leftOut === undefined || same !== undefined
 
+const mostNamed = 8
+
 /** Many commands of one family are named by what their ids begin with. */
 function nameAll(ids: ReadonlyArray<string>): string {
-  const families = groupBy(ids.toSorted(), (id) => id.split(".", id.split(".").length > 2 ? 2 : 1).join("."))
+  const families = groupBy(ids.toSorted(), (id) => id.split(".")[0])
   return Array.from(families, ([family, own]) =>
-    own.length > 4 ? `${own.length} of ${family}.*` : own.join(", "),
+    own.length > mostNamed ? `${own.length} of ${family}.*` : own.join(", "),
   ).join(", ")
 }
 

@@ -30,12 +30,16 @@ function skipReason({ commands }: Flow, route: Route): string | undefined {
   return skip.find(([, pattern]) => idOf(route).search(pattern) >= 0)?.[0]
 }
 
+type Outcome = Pick<TriedCommand, "leftOut" | "failed">
+
 /** Why a command has no state, if its error is the command's own doing. Any other error stays one. */
-function reasonIn(error: Errors.DriverError | Cause.TimeoutError): Effect.Effect<string, Errors.DriverError> {
+function outcomeOf(error: Errors.DriverError | Cause.TimeoutError): Effect.Effect<Outcome, Errors.DriverError> {
   if (error._tag === "TerminalExitedError")
-    return Effect.succeed(error.status.code === 0 ? "It ends the TUI." : "It crashes the TUI.")
+    return Effect.succeed(
+      error.status.code === 0 ? { leftOut: "It ends the TUI." } : { leftOut: "It crashes the TUI.", failed: true },
+    )
   return error._tag === "TimeoutError" || error._tag === "UiWaitTimeoutError" || error._tag === "UiTimeoutError"
-    ? Effect.succeed("The TUI does not come to rest.")
+    ? Effect.succeed({ leftOut: "The TUI does not come to rest.", failed: true })
     : Effect.fail(error)
 }
 
@@ -62,8 +66,8 @@ class Trials {
       for (let trial = ahead.shift(); trial !== undefined; trial = ahead.shift()) {
         const attempt = Effect.timeout(this.attempt(trial, live, operator, baseline), timeout)
         const outcome = yield* Effect.result(attempt)
-        if (outcome._tag === "Failure") return this.note(trial, yield* reasonIn(outcome.failure))
-        this.note(trial, outcome.success)
+        if (outcome._tag === "Failure") return this.note(trial, yield* outcomeOf(outcome.failure))
+        this.note(trial, { leftOut: outcome.success })
         live.progress()
         const last = trial.step === undefined ? trial.first : trial.second
         const restored = Effect.timeoutOrElse(baseline.restore(last), {
@@ -75,15 +79,15 @@ class Trials {
       }
     }).pipe(Effect.scoped)
 
-  private note(trial: Trial, leftOut: string | undefined): void {
-    this.tried.push({ id: idOf(trial), command: (trial.second ?? trial.first).id, leftOut })
+  private note(trial: Trial, outcome: Outcome): void {
+    this.tried.push({ id: idOf(trial), command: (trial.second ?? trial.first).id, ...outcome })
   }
 
   /** Those of some trials that the flow does not skip. The others are noted. */
   private allowed(trials: ReadonlyArray<Trial>): Array<Trial> {
     return trials.filter((trial) => {
       const reason = skipReason(this.flow, trial)
-      if (reason !== undefined) this.note(trial, reason)
+      if (reason !== undefined) this.note(trial, { leftOut: reason })
       return reason === undefined
     })
   }

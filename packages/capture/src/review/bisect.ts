@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { partOf } from "../commands/parts.ts"
-import { lookAlike } from "../compare.ts"
+import { failedCommands, lookAlike } from "../compare.ts"
 import { fail } from "../errors.ts"
 import { findAddress, type Flow, flowUntil, hasState, routeIn } from "../flow.ts"
 import { askGit, git, type Repository, resolveRevision } from "../git/repository.ts"
@@ -62,9 +62,10 @@ const narrowed = (result: SideResult, id: string): SideResult => ({
 })
 
 /** Why a result does not show what a state looks like, if it does not. A command that is not there is no flaw. */
-function flawOf({ entry: { states, error, untried, unreached } }: SideResult): string | undefined {
-  if (states[0] === undefined && (error ?? untried ?? unreached) !== undefined)
-    return `It does not reach the state. ${error?.message ?? untried ?? ""}`
+function flawOf({ entry }: SideResult): string | undefined {
+  const { states, error, untried, unreached } = entry
+  const why = error?.message ?? untried ?? failedCommands(entry)[0]?.leftOut ?? (unreached && "")
+  if (states[0] === undefined && why !== undefined) return `It does not reach the state. ${why}`
   return states[0]?.unstable && "It draws the state differently each time."
 }
 

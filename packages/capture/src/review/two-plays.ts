@@ -1,4 +1,4 @@
-import { lookAlike } from "../compare.ts"
+import { failedCommands, lookAlike } from "../compare.ts"
 import { pictureFiles } from "../entry.ts"
 import type { FlowEntry, StateEntry } from "../manifest.ts"
 import type { Picture } from "../site-format.ts"
@@ -35,8 +35,9 @@ export function joinPlays(
 }
 
 /** Whether a result is fit to stand in for a play later. A failure may have been the machine's. */
-export const isReusable = ({ error, unreached, untried, states }: FlowEntry): boolean =>
-  (error ?? unreached ?? untried) === undefined && states.every(({ unstable }) => unstable === undefined)
+export const isReusable = (flow: FlowEntry): boolean =>
+  (flow.error ?? flow.unreached ?? flow.untried ?? failedCommands(flow)[0]) === undefined &&
+  flow.states.every(({ unstable }) => unstable === undefined)
 
 /** Whether a play by itself calls for another: it failed, or it stopped waiting for something. */
 export const isDoubtful = ({ error, untried, states }: FlowEntry): boolean =>

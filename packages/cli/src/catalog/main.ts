@@ -60,8 +60,8 @@ const capture = Effect.fnUntraced(function* (flags: CaptureFlags): Effect.fn.Ret
   const trouble = sets.flatMap((set) => played(set).flatMap((flow) => describeTrouble(set, flow)))
   for (const set of sets) {
     for (const flow of played(set)) {
-      const untried = flow.untried === undefined ? [] : [Capture.describeUntried(flow, set)]
-      for (const line of [...Capture.describeCoverage(flow), ...untried]) yield* Console.error(line)
+      for (const line of [...Capture.describeCoverage(flow), ...Capture.describeUntried(flow, set)])
+        yield* Console.error(line)
     }
     const stale = set.flows.filter(Capture.isStale).map(({ id }) => id)
     if (stale.length > 0) yield* Console.error(`Stale in ${set.id}, until they are captured again: ${stale.join(", ")}`)
