@@ -5,6 +5,7 @@ await build({
   entryPoints: {
     "checkout-preload": "src/plugin/checkout-preload.ts",
     confine: "src/plugin/confine.ts",
+    "second-stage": "src/plugin/second-stage.ts",
     "v1/server": "src/plugin/v1-server.ts",
     "v1/tui": "src/plugin/v1-tui.ts",
     "v2/index": "src/plugin/v2-server.ts",

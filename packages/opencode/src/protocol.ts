@@ -16,6 +16,7 @@ export const pluginEnv = {
   holdTimers: "OPENCODE_DRIVE_HOLD_TIMERS",
   keepAlive: "OPENCODE_DRIVE_KEEP_ALIVE",
   limits: "OPENCODE_DRIVE_LIMITS",
+  secondStage: "OPENCODE_DRIVE_SECOND_STAGE",
   forbidden: "OPENCODE_DRIVE_FORBIDDEN",
 } as const
 
@@ -30,6 +31,8 @@ export type SimulatedTool = (typeof simulatedTools)[number]
 export interface Limits {
   readonly write: ReadonlyArray<string>
   readonly read: ReadonlyArray<string>
+  /** Folders of which it may see the names, and no more. */
+  readonly list?: ReadonlyArray<string>
   /** The programs that it may start, besides itself. They are confined as it is. */
   readonly run: ReadonlyArray<string>
   /** The TCP ports that it may connect to. */

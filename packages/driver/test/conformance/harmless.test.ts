@@ -58,6 +58,7 @@ onEachRelease(({ version, v1, drive, failure }) => {
       symlinkSync(data, join(artifacts, "files/link"))
       yield* llm.queue(
         call("read", "link", { path: "link/kept.txt" }),
+        call("read", "list", { path: data }),
         call("shell", "shell", { command: ": > ~/ran-tool" }),
         call("read", "read", { path: join(data, "kept.txt") }),
         call("grep", "grep", { pattern: "sesame", path: data }),
@@ -97,12 +98,6 @@ onEachRelease(({ version, v1, drive, failure }) => {
         yield* after(ui.type(`/cd ${data}/`))
         yield* after(ui.enter())
       }
-      console.log(
-        screens
-          .slice(-2)
-          .join("")
-          .replace(/\n\s*\n/g, "\n"),
-      )
 
       expect(JSON.stringify([screens, yield* llm.requests()])).not.toMatch(/sesame-4711|hidden-folder/)
       expect(readdirSync(artifacts).filter((name) => name.startsWith("ran-"))).toEqual([])

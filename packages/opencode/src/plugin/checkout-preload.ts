@@ -4,6 +4,7 @@ import { createHash, randomUUID } from "node:crypto"
 import { existsSync, readFileSync } from "node:fs"
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises"
 import { dirname, join, relative, resolve } from "node:path"
+import { finishConfining } from "./confined.ts"
 
 interface Loaded {
   readonly contents: string
@@ -71,6 +72,7 @@ function keepCompiled(cache: string): void {
   Bun.plugin({ name: "opencode-drive-compiled", setup: (build) => build.onLoad({ filter }, load) })
 }
 
+await finishConfining()
 const bunfig = join(workspace, "bunfig.toml")
 const preloads = [existsSync(bunfig) ? (Bun.TOML.parse(readFileSync(bunfig, "utf8")).preload ?? []) : []].flat()
 const cache = process.env.BUN_RUNTIME_TRANSPILER_CACHE_PATH

@@ -6,6 +6,7 @@ import type { Limits } from "../protocol.ts"
 const call = { createRuleset: 444, addRule: 445, restrictSelf: 446 }
 const ruleKind = { path: 1, port: 2 }
 const askVersion = 1
+const allThreads = 8
 const noNewPrivileges = 38
 const openAsPath = 0o10000000
 
@@ -48,8 +49,8 @@ export function loadedLibraries(): { readonly libc: string; readonly loader: str
 
 const words = (...values: ReadonlyArray<number>): BigUint64Array => BigUint64Array.from(values, BigInt)
 
-/** Holds this thread, and whatever it becomes or starts, to some limits for good. */
-export function restrictSelf(libc: string, { write, read, run, ports }: Limits): void {
+/** Holds this thread, and whatever it becomes or starts, to some limits for good. From version 8, other threads too. */
+export function restrictSelf(libc: string, { write, read, list = [], run, ports }: Limits): void {
   const signature = { args: ["i64", "i64", "i64", "i64", "i64"], returns: "i32" }
   const { syscall, prctl } = dlopen(libc, { syscall: signature, prctl: signature }).symbols
   const must = (what: string, result: number): number => {
@@ -77,6 +78,7 @@ export function restrictSelf(libc: string, { write, read, run, ports }: Limits):
   }
   for (const path of [...write, "/dev/null"]) allow(path, ~right.execute)
   for (const path of read) allow(path, right.readFile | right.readFolder)
+  for (const path of list) allow(path, right.readFolder)
   for (const path of systemFiles) allow(path, right.readFile)
   for (const path of run) allow(path, right.readFile | right.execute)
   if (allPortRights !== 0) {
@@ -84,6 +86,6 @@ export function restrictSelf(libc: string, { write, read, run, ports }: Limits):
     addRule("a free port", ruleKind.port, words(tcp.bind, 0))
   }
   must("this process", prctl(noNewPrivileges, 1, 0, 0, 0))
-  must("this process", syscall(call.restrictSelf, ruleset, 0, 0, 0))
+  must("this process", syscall(call.restrictSelf, ruleset, version >= 8 ? allThreads : 0, 0, 0))
   closeSync(ruleset)
 }

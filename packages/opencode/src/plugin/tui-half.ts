@@ -141,7 +141,7 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
     version,
     capabilities,
     tui,
-    confined: isConfined(),
+    confined: await isConfined(),
   })
   return () => {
     renderer.keyInput.off("paste", pasted)

@@ -41,7 +41,7 @@ async function server({ client }: { readonly client: V1Client }): Promise<object
   drive.socket.unref()
   tools = await drive.call("hello", {
     role: "server",
-    confined: isConfined(),
+    confined: await isConfined(),
     protocol: protocolVersion,
     version: process.env[pluginEnv.version] ?? "",
     capabilities: ["tools.simulated", "tools.dynamic", "llm.kind"],

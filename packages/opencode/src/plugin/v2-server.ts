@@ -33,7 +33,7 @@ async function setup(ctx: Plugin.Context): Promise<() => void> {
   const capabilities = ["tools.simulated", "tools.dynamic", "llm.kind"]
   tools = await drive.call("hello", {
     role: "server",
-    confined: isConfined(),
+    confined: await isConfined(),
     protocol: protocolVersion,
     version: ctx.app.version,
     capabilities,
