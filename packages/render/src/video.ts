@@ -36,7 +36,7 @@ export const writeMp4 = Effect.fnUntraced(function* (
   const args = flags(
     timing(fps),
     // The fastest preset, but with a search wide enough to find text that scrolled, which saves time and size alike.
-    "-c:v libx264 -preset ultrafast -qp 19 -g 150 -threads 3 -x264-params cabac=1:8x8dct=1:me=umh:merange=48",
+    "-c:v libx264 -preset ultrafast -qp 19 -g 150 -threads 2 -x264-params cabac=1:8x8dct=1:me=umh:merange=48",
     // These tags say sRGB. Without them a player guesses, and shifts the colours.
     "-vf setparams=range=tv:colorspace=smpte170m:color_primaries=bt709:color_trc=iec61966-2-1",
     "-color_range tv -colorspace smpte170m -color_primaries bt709 -color_trc iec61966-2-1",
