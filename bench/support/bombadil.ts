@@ -7,8 +7,8 @@ import { Llm, openDriver } from "@drive/driver"
 import { pluginEnv } from "@drive/opencode"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import { driverOptions } from "../../packages/explore/src/exploration.ts"
-import { Dice } from "../../packages/explore/src/random.ts"
+import { driverOptions } from "../../packages/explore/src/settings.ts"
+import { SeededRandom } from "../../packages/explore/src/random.ts"
 import { replies } from "../../packages/explore/src/samples.ts"
 import { scratch } from "../harness.ts"
 
@@ -50,7 +50,7 @@ function install(): ReadonlyArray<string> {
 async function readTrace(path: string, result: BombadilResult): Promise<void> {
   for await (const line of createInterface(createReadStream(path))) {
     // Each line starts with half a megabyte of cells.
-    const { snapshots, violations } = JSON.parse(`{${line.slice(line.lastIndexOf(',"snapshots":') + 1)}`) as {
+    const { snapshots, violations } = JSON.parse(`{${line.slice(line.indexOf(',"snapshots":') + 1)}`) as {
       readonly snapshots: ReadonlyArray<{ readonly name: string; readonly value: unknown }>
       readonly violations: ReadonlyArray<{ readonly name: string }>
     }
@@ -61,9 +61,9 @@ async function readTrace(path: string, result: BombadilResult): Promise<void> {
 }
 
 /** Bombadil has no say over the model, so each prompt gets one of a walk's replies, with a pause where that stalls. */
-function replyAtRandom(dice: Dice): Stream.Stream<Llm.Output> {
+function replyAtRandom(random: SeededRandom): Stream.Stream<Llm.Output> {
   const options = Object.entries(replies("A1")).map(([name, [weight, reply]]) => ({ name, weight, reply }))
-  const reply = dice.draw(options, ({ weight }) => weight)?.reply ?? []
+  const reply = random.draw(options, ({ weight }) => weight)?.reply ?? []
   return Stream.fromIterable(reply.map((output) => (output.type === "gate" ? Llm.pause(2000) : output)))
 }
 
@@ -72,7 +72,7 @@ const runOnce = Effect.fnUntraced(function* (
   [binary = "", ...args]: ReadonlyArray<string>,
   plugin: string,
   seconds: number,
-  dice: Dice,
+  random: SeededRandom,
   result: BombadilResult,
 ) {
   const startedAt = performance.now()
@@ -86,7 +86,7 @@ const runOnce = Effect.fnUntraced(function* (
   })
   const { llm } = yield* handle.launch
   yield* llm.serve(({ toolResults }, index) =>
-    toolResults.length > 0 ? Stream.make(Llm.text("Done.")) : replyAtRandom(dice.for(index)),
+    toolResults.length > 0 ? Stream.make(Llm.text("Done.")) : replyAtRandom(random.for(index)),
   )
   const { command, generation, relays, env, layout } = handle.instance
   const output = mkdtempSync(join(scratch, "trace-"))
@@ -113,8 +113,8 @@ export async function runBombadil(plugin: string, seconds: number, jobs: number)
   const result: BombadilResult = { screens: [], setOff: new Set(), violations: new Set() }
   const job = async (number: number): Promise<void> => {
     for (let left = seconds, run = 0; left >= 3; run++) {
-      const dice = new Dice(number).for(run)
-      left -= await Effect.runPromise(runOnce(command, plugin, Math.min(runSeconds, Math.floor(left)), dice, result))
+      const random = new SeededRandom(number).for(run)
+      left -= await Effect.runPromise(runOnce(command, plugin, Math.min(runSeconds, Math.floor(left)), random, result))
     }
   }
   await Promise.all(Array.from({ length: jobs }, (_, number) => job(number)))

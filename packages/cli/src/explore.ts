@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto"
 import { relative } from "node:path"
 import { plural } from "@drive/capture"
-import { type ExploreOptions, type Finding, parseTime, type Report, runExploration } from "@drive/explore"
+import { type ExploreOptions, type ExploreFinding, parseTime, type ExploreReport, runExploration } from "@drive/explore"
 import { parseProgramChoice } from "@drive/opencode"
 import { isInside, messageOf } from "@drive/process"
 import * as Console from "effect/Console"
@@ -21,10 +21,10 @@ interface ExploreFlags extends Pick<ExploreOptions, "seed" | "walks" | "jobs" | 
 
 const shown = (path: string): string => (isInside(process.cwd(), path) ? relative(".", path) : path)
 
-const describeFinding = ({ check, message, steps, program, trace }: Finding): string =>
+const describeFinding = ({ check, message, steps, program, trace }: ExploreFinding): string =>
   `${check}: ${message}\n  ${plural(steps.length, "step")}: ${shown(program)}\n  Trace: ${shown(trace)}\n`
 
-function describeReport({ findings, unconfirmed, trouble, ...report }: Report): string {
+function describeReport({ findings, unconfirmed, trouble, ...report }: ExploreReport): string {
   const work = [plural(report.walks, "walk"), plural(report.steps, "step"), plural(report.screens, "screen")].join(", ")
   return [
     ...findings.map(describeFinding),

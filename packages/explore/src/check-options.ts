@@ -2,7 +2,7 @@ import { didYouMean, sentences } from "@drive/opencode"
 import { type FileSystemError, pathOf, readText } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { ExploreError } from "./errors.ts"
-import type { Exploration } from "./exploration.ts"
+import type { ExploreSettings } from "./settings.ts"
 
 /** The members that a finding's program spells out. */
 const written = ["plugins", "opencode", "ignore"]
@@ -27,26 +27,25 @@ export function checkMembers(
 }
 
 /** Fails on an exploration that is wrong. `others` are further members that it may have. */
-export const checkExploration = Effect.fnUntraced(function* (
-  exploration: Exploration,
+export const checkSettings = Effect.fnUntraced(function* (
+  settings: ExploreSettings,
   others: ReadonlyArray<string> = [],
 ) {
-  yield* checkMembers("An exploration", exploration, [...written, ...imported, "module", ...others])
-  for (const [name, action] of Object.entries(exploration.actions ?? {}))
+  yield* checkMembers("An exploration", settings, [...written, ...imported, "module", ...others])
+  for (const [name, action] of Object.entries(settings.actions ?? {}))
     if (typeof action.run !== "function") yield* refuse(`The action "${name}" needs a function called run.`)
-  if (exploration.ignore?.includes("")) yield* refuse("An empty text in ignore would hide every fault.")
+  if (settings.ignore?.includes("")) yield* refuse("An empty text in ignore would hide every fault.")
 })
 
 /** Fails unless the program of a finding can get all that the exploration has. */
 export const checkModule = Effect.fnUntraced(function* (
-  exploration: Exploration,
+  settings: ExploreSettings,
 ): Effect.fn.Return<void, ExploreError | FileSystemError> {
-  const { module } = exploration
-  const needed = imported.find((name) => exploration[name as keyof Exploration] !== undefined)
-  const fix = "Write: export const exploration = { module: import.meta.url, ... }"
+  const { module } = settings
+  const needed = imported.find((name) => settings[name as keyof ExploreSettings] !== undefined)
+  const fix = "Write: export const settings = { module: import.meta.url, ... }"
   if (module === undefined) {
-    if (needed !== undefined)
-      yield* refuse(`The program of a finding has to import the exploration's ${needed}. ${fix}`)
-  } else if (!/\bexport\s+(const\s+|\{[^}]*)\bexploration\b/.test(yield* readText(pathOf(module))))
-    yield* refuse(`${pathOf(module)} does not export "exploration", which the program of a finding imports. ${fix}`)
+    if (needed !== undefined) yield* refuse(`The program of a finding has to import its ${needed}. ${fix}`)
+  } else if (!/\bexport\s+(const\s+|\{[^}]*)\bsettings\b/.test(yield* readText(pathOf(module))))
+    yield* refuse(`${pathOf(module)} does not export "settings", which the program of a finding imports. ${fix}`)
 })

@@ -1,6 +1,6 @@
 import * as Data from "effect/Data"
-import type { Fault } from "./fault.ts"
-import type { Report } from "./report.ts"
+import type { FailedCheck } from "./failed-check.ts"
+import type { ExploreReport } from "./report.ts"
 
 /** An exploration is set up wrongly, or cannot go on. */
 export class ExploreError extends Data.TaggedError("ExploreError")<{
@@ -11,8 +11,11 @@ export class ExploreError extends Data.TaggedError("ExploreError")<{
 /** An exploration ran to its end, and has findings. */
 export class FindingsError extends Data.TaggedError("FindingsError")<{
   readonly message: string
-  readonly report: Report
+  readonly report: ExploreReport
 }> {}
 
 /** A check failed as some steps were replayed. */
-export class FaultError extends Data.TaggedError("FaultError")<{ readonly message: string; readonly fault: Fault }> {}
+export class FailedCheckError extends Data.TaggedError("FaultError")<{
+  readonly message: string
+  readonly fault: FailedCheck
+}> {}

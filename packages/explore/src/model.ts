@@ -1,7 +1,7 @@
 import { Llm, type LlmRequest } from "@drive/driver"
 import { isObject, type Json, type JsonObject } from "@drive/opencode"
 import * as Stream from "effect/Stream"
-import { type Reply, stall } from "./step.ts"
+import { type ModelReply, stall } from "./step.ts"
 
 /** v2 asks again until a summary has this heading. */
 const summary = "## Objective\n\nKeep going."
@@ -11,12 +11,12 @@ export class WalkModel {
   /** The input schema of each tool that OpenCode has offered. */
   readonly tools = new Map<string, JsonObject>()
   /** How the reply that has stalled is to go on. */
-  resumed: Reply = []
-  private readonly prepared = new Map<string, Reply>()
+  resumed: ModelReply = []
+  private readonly prepared = new Map<string, ModelReply>()
   private answers = 0
 
   /** Has the first request for a prompt answered so. */
-  prepare(prompt: string, reply: Reply): void {
+  prepare(prompt: string, reply: ModelReply): void {
     this.prepared.set(prompt, reply)
   }
 
@@ -31,7 +31,7 @@ export class WalkModel {
     return this.play(reply ?? [Llm.text(`Very well. R${++this.answers}`)])
   }
 
-  private play(reply: Reply): Stream.Stream<Llm.Output> {
+  private play(reply: ModelReply): Stream.Stream<Llm.Output> {
     const last = reply.at(-1)
     const stalls = last?.type === "gate" && last.name === stall
     const outputs = Stream.fromIterable(reply)

@@ -4,9 +4,9 @@ import { draftsIn, openDraft } from "@drive/capture"
 import { type FileSystemError, lock, tryFile, writeAtomic } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { Fault } from "./fault.ts"
-import type { Finding } from "./report.ts"
-import { shapeOf, type Step } from "./step.ts"
+import type { FailedCheck } from "./failed-check.ts"
+import type { ExploreFinding } from "./report.ts"
+import { shapeOf, type WalkStep } from "./step.ts"
 
 /** The files of a finding, by how their names end. The program comes last, so that it is never without its trace. */
 const endings = [".trace.html", ".trace.txt", ".ts"] as const
@@ -15,7 +15,7 @@ const endings = [".trace.html", ".trace.txt", ".ts"] as const
 export type Contents = Readonly<Record<(typeof endings)[number], string>>
 
 /** A name for a finding's files, from its fault and, where that says too little, its steps. */
-export function stemOf({ key, telling }: Fault, steps: ReadonlyArray<Step>): string {
+export function stemOf({ key, telling }: FailedCheck, steps: ReadonlyArray<WalkStep>): string {
   const telltale = steps.findLast((step) => step.do === "command") ?? steps.at(-1)
   const words = `${key} ${telling || telltale === undefined ? "" : shapeOf(telltale).replace("command ", "")}`
   return (words.toLowerCase().match(/[a-z]+/g) ?? []).slice(0, 8).join("-").slice(0, 60)
@@ -27,7 +27,7 @@ const holds = (path: string, text: string | undefined): boolean =>
   lstatSync(path, { throwIfNoEntry: false })?.isFile() === true && readFileSync(path, "utf8") === text
 
 /** The folder of findings. It replaces no file, and deletes only what it has itself just written. */
-export class Output {
+export class FindingsFolder {
   private readonly written = new Map<string, string>()
 
   private constructor(
@@ -38,15 +38,15 @@ export class Output {
   /** Creates the folder, so that one which cannot be written to fails before any walk. */
   static readonly open = Effect.fnUntraced(function* (
     folder: string,
-  ): Effect.fn.Return<Output, FileSystemError, Scope.Scope> {
+  ): Effect.fn.Return<FindingsFolder, FileSystemError, Scope.Scope> {
     yield* tryFile("create", folder, () => mkdirSync(draftsIn(folder), { recursive: true }))
     // This fails while another run has a draft.
     yield* Effect.addFinalizer(() => Effect.ignore(Effect.try(() => rmdirSync(draftsIn(folder)))))
-    return new Output(folder, yield* openDraft(folder))
+    return new FindingsFolder(folder, yield* openDraft(folder))
   })
 
   /** Writes a finding under the first name that is free, unless the same program is there already. */
-  write(stem: string, contents: Contents): Effect.Effect<Pick<Finding, "program" | "trace">, FileSystemError> {
+  write(stem: string, contents: Contents): Effect.Effect<Pick<ExploreFinding, "program" | "trace">, FileSystemError> {
     const { folder, draft, written } = this
     const move = (): string => {
       for (let number = 1; ; number++) {
@@ -69,7 +69,7 @@ export class Output {
   }
 
   /** Deletes a finding that a shorter one has taken the place of. */
-  withdraw({ program }: Finding): Effect.Effect<void, FileSystemError> {
+  withdraw({ program }: ExploreFinding): Effect.Effect<void, FileSystemError> {
     return tryFile("remove", program, () => {
       if (!holds(program, this.written.get(program))) return
       for (const path of endings.toReversed().map((ending) => program.replace(/\.ts$/, ending)))

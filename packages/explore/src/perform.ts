@@ -2,19 +2,19 @@ import { messageOf, summaryOf } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type { Prompts } from "./checks/prompts.ts"
 import { goBack } from "./checks/way-back.ts"
-import type { Exploration } from "./exploration.ts"
-import { Halt, named } from "./fault.ts"
+import type { ExploreSettings } from "./settings.ts"
+import { WalkEnded, named } from "./failed-check.ts"
 import { parseKey } from "./keys.ts"
-import { Dice } from "./random.ts"
-import { isAtPrompt, isConnected, type Scene, viewOf } from "./scene.ts"
-import type { Stage, StepError } from "./stage.ts"
-import { stall, type Step, type StepOf } from "./step.ts"
+import { SeededRandom } from "./random.ts"
+import { isAtPrompt, isConnected, type Observation, viewOf } from "./observation.ts"
+import type { Watcher, StepError } from "./watcher.ts"
+import { stall, type WalkStep, type StepOf } from "./step.ts"
 
 /** What a step is taken on. */
-export interface Ground {
-  readonly exploration: Exploration
-  readonly stage: Stage
-  readonly scene: Scene
+export interface StepContext {
+  readonly settings: ExploreSettings
+  readonly watcher: Watcher
+  readonly seen: Observation
   readonly prompts: Prompts
 }
 
@@ -28,43 +28,43 @@ const conditions = {
 }
 
 /** A TUI waits longer before each try to connect, by timers that are held. */
-const reconnected = Effect.fnUntraced(function* (stage: Stage): Effect.fn.Return<void, StepError> {
-  const { tuis: relay } = stage.handle.instance.relays
-  const deadline = performance.now() + stage.patience.answerMs
-  do yield* Effect.andThen(Effect.sleep(100), stage.fireTimers)
+const reconnected = Effect.fnUntraced(function* (watcher: Watcher): Effect.fn.Return<void, StepError> {
+  const { tuis: relay } = watcher.handle.instance.relays
+  const deadline = performance.now() + watcher.deadlines.answerMs
+  do yield* Effect.andThen(Effect.sleep(100), watcher.fireTimers)
   while (relay.connections === 0 && performance.now() < deadline)
-  yield* stage.rest(200)
+  yield* watcher.rest(200)
 })
 
-const setNetwork = Effect.fnUntraced(function* (stage: Stage, state: StepOf<"network">["state"]) {
-  const { network } = stage.driver
-  const wasDown = stage.network === "down"
-  if (state !== "cut") yield* network.set(conditions[(stage.network = state)])
+const setNetwork = Effect.fnUntraced(function* (watcher: Watcher, state: StepOf<"network">["state"]) {
+  const { network } = watcher.driver
+  const wasDown = watcher.network === "down"
+  if (state !== "cut") yield* network.set(conditions[(watcher.network = state)])
   if (state === "cut" || state === "down") yield* network.killConnections()
-  if (isConnected(stage) && (wasDown || state === "cut")) yield* reconnected(stage)
-  else yield* stage.rest(100)
+  if (isConnected(watcher) && (wasDown || state === "cut")) yield* reconnected(watcher)
+  else yield* watcher.rest(100)
 })
 
-const sendPrompt = Effect.fnUntraced(function* ({ text, reply }: StepOf<"prompt">, { stage, prompts }: Ground) {
-  const { ui } = stage.driver
-  if (reply !== undefined) stage.model.prepare(text, reply)
+const sendPrompt = Effect.fnUntraced(function* ({ text, reply }: StepOf<"prompt">, { watcher, prompts }: StepContext) {
+  const { ui } = watcher.driver
+  if (reply !== undefined) watcher.model.prepare(text, reply)
   // Each key costs OpenCode as much as a whole text does, and other steps type.
-  yield* stage.answered(Effect.andThen(stage.session.call("insert", text), stage.session.drawn))
-  const typed = yield* stage.look
+  yield* watcher.answered(Effect.andThen(watcher.session.call("insert", text), watcher.session.drawn))
+  const typed = yield* watcher.look
   const draft = typed.editor?.text ?? ""
   // What was in the editor before may have made a command of it.
   if (isAtPrompt(typed) && draft.includes(text) && !draft.startsWith("/")) prompts.sending(text, typed)
-  const { work } = stage
-  yield* stage.answered(ui.enter())
-  const { workChanges } = stage.handle.instance
+  const { work } = watcher
+  yield* watcher.answered(ui.enter())
+  const { workChanges } = watcher.handle.instance
   if (isConnected(typed))
     yield* Effect.timeoutOption(
-      workChanges.until(() => stage.work !== work || undefined),
+      workChanges.until(() => watcher.work !== work || undefined),
       500,
     )
 })
 
-function answerCall({ outcome, output }: StepOf<"tool">, { openCall: call }: Stage): Work | undefined {
+function answerCall({ outcome, output }: StepOf<"tool">, { openCall: call }: Watcher): Work | undefined {
   if (call === undefined) return undefined
   const result = { output, exit: outcome === "failure" ? 2 : 0 }
   const answer =
@@ -75,65 +75,65 @@ function answerCall({ outcome, output }: StepOf<"tool">, { openCall: call }: Sta
   return Effect.ignore(answer)
 }
 
-function runAction({ name, seed }: StepOf<"action">, { exploration, stage, scene }: Ground): Work | undefined {
-  const action = exploration.actions?.[name]
-  if (action === undefined || action.when?.(viewOf(scene)) === false) return undefined
+function runAction({ name, seed }: StepOf<"action">, { settings, watcher, seen }: StepContext): Work | undefined {
+  const action = settings.actions?.[name]
+  if (action === undefined || action.when?.(viewOf(seen)) === false) return undefined
   let picks = 0
-  const pick = <A>(items: ReadonlyArray<A>): A => new Dice(seed).pick(String(picks++), items)
-  return Effect.catch(action.run({ ...stage.driver, ...viewOf(scene), pick }), (error) => {
+  const pick = <A>(items: ReadonlyArray<A>): A => new SeededRandom(seed).pick(String(picks++), items)
+  return Effect.catch(action.run({ ...watcher.driver, ...viewOf(seen), pick }), (error) => {
     const [why] = (summaryOf(error) || messageOf(error)).split(/ The screen:|\n/)
-    const failed = new Halt({ fault: named("action", name, `The action "${name}" failed: ${why}`) })
+    const failed = new WalkEnded({ fault: named("action", name, `The action "${name}" failed: ${why}`) })
     // A process that has ended or hangs is the better explanation.
-    return Effect.andThen(stage.look, failed)
+    return Effect.andThen(watcher.look, failed)
   })
 }
 
-/** The work of a step, or undefined if it cannot be taken in this scene. */
-export function workOf(step: Step, ground: Ground): Work | undefined {
-  const { stage, scene } = ground
-  const { ui, llm, server } = stage.driver
-  const { cols, rows } = scene.viewport
+/** The work of a step, or undefined if it cannot be taken now. */
+export function workOf(step: WalkStep, context: StepContext): Work | undefined {
+  const { watcher, seen } = context
+  const { ui, llm, server } = watcher.driver
+  const { cols, rows } = seen.viewport
   switch (step.do) {
     case "prompt":
-      return isAtPrompt(scene) ? Effect.suspend(() => sendPrompt(step, ground)) : undefined
+      return isAtPrompt(seen) ? Effect.suspend(() => sendPrompt(step, context)) : undefined
     case "stream":
-      if (scene.turn !== "model") return undefined
+      if (seen.turn !== "model") return undefined
       return Effect.suspend(() => {
-        stage.model.resumed = step.reply
+        watcher.model.resumed = step.reply
         return llm.release(stall)
       })
     case "tool":
-      return answerCall(step, stage)
+      return answerCall(step, watcher)
     case "command":
-      return scene.commands.some(({ id }) => id === step.id)
-        ? stage.answered(ui.dispatch(step.id, step.input))
+      return seen.commands.some(({ id }) => id === step.id)
+        ? watcher.answered(ui.dispatch(step.id, step.input))
         : undefined
     case "press":
-      return stage.answered(ui.press(...parseKey(step.key)))
+      return watcher.answered(ui.press(...parseKey(step.key)))
     case "type":
     case "paste":
-      return stage.answered(ui[step.do](step.text))
+      return watcher.answered(ui[step.do](step.text))
     case "click": {
-      const spot = scene.spots.filter(({ label }) => label === step.label)[step.nth ?? 0]
+      const spot = seen.spots.filter(({ label }) => label === step.label)[step.nth ?? 0]
       if (spot === undefined) return undefined
       const { x, y } = spot
-      return stage.answered(Effect.andThen(ui.mouse({ action: "move", x, y }), ui.mouse({ action: "click", x, y })))
+      return watcher.answered(Effect.andThen(ui.mouse({ action: "move", x, y }), ui.mouse({ action: "click", x, y })))
     }
     case "scroll":
-      return stage.answered(ui.mouse({ action: "scroll", direction: step.direction, x: cols >> 1, y: rows >> 1 }))
+      return watcher.answered(ui.mouse({ action: "scroll", direction: step.direction, x: cols >> 1, y: rows >> 1 }))
     case "resize":
       return step.cols === cols && step.rows === rows
         ? undefined
-        : stage.answered(ui.resize({ cols: step.cols, rows: step.rows }))
+        : watcher.answered(ui.resize({ cols: step.cols, rows: step.rows }))
     case "network":
-      return step.state === scene.network ? undefined : setNetwork(stage, step.state)
+      return step.state === seen.network ? undefined : setNetwork(watcher, step.state)
     case "restart":
-      return Effect.all([server.kill(), server.launch(), isConnected(scene) ? reconnected(stage) : Effect.void])
+      return Effect.all([server.kill(), server.launch(), isConnected(seen) ? reconnected(watcher) : Effect.void])
     case "wait":
-      return Effect.andThen(stage.fireTimers, stage.rest(300))
+      return Effect.andThen(watcher.fireTimers, watcher.rest(300))
     case "back":
-      return Effect.andThen(scene.network === "up" ? Effect.void : setNetwork(stage, "up"), goBack(stage))
+      return Effect.andThen(seen.network === "up" ? Effect.void : setNetwork(watcher, "up"), goBack(watcher))
     case "action":
-      return runAction(step, ground)
+      return runAction(step, context)
   }
 }

@@ -3,9 +3,9 @@ import { relative, resolve } from "node:path"
 import { inspect } from "node:util"
 import type { PluginChoice, Program } from "@drive/opencode"
 import { pathOf } from "@drive/process"
-import type { Exploration } from "./exploration.ts"
-import type { Fault } from "./fault.ts"
-import type { Step } from "./step.ts"
+import type { ExploreSettings } from "./settings.ts"
+import type { FailedCheck } from "./failed-check.ts"
+import type { WalkStep } from "./step.ts"
 
 /** A value as TypeScript, on one line. */
 const literal = (value: unknown): string =>
@@ -24,7 +24,7 @@ function pluginSource(plugin: PluginChoice, folder: string): string {
 }
 
 function settingsOf(
-  { module, opencode, plugins = [], ignore = [] }: Exploration,
+  { module, opencode, plugins = [], ignore = [] }: ExploreSettings,
   program: Program,
   folder: string,
 ): Array<string> {
@@ -34,7 +34,7 @@ function settingsOf(
       ? { command: program.command }
       : opencode
   return [
-    module !== undefined && "...exploration",
+    module !== undefined && "...settings",
     found !== undefined && `opencode: ${literal(found)}`,
     plugins.length > 0 && `plugins: [${plugins.map((plugin) => pluginSource(plugin, folder)).join(", ")}]`,
     ignore.length > 0 && `ignore: ${literal(ignore)}`,
@@ -43,21 +43,21 @@ function settingsOf(
 
 /** A finding as a module for `opencode-drive run`, to lie in `folder`. */
 export function programSource(
-  exploration: Exploration,
+  settings: ExploreSettings,
   program: Program,
-  { check, message }: Fault,
-  steps: ReadonlyArray<Step>,
+  { check, message }: FailedCheck,
+  steps: ReadonlyArray<WalkStep>,
   folder: string,
 ): string {
-  const { module } = exploration
+  const { module } = settings
   return [
     `// ${message.replace(/[\p{Cc}\u2028\u2029]+/gu, " ")}`,
     `// Found on OpenCode ${program.version}. Under \`opencode-drive run\`, this fails until the bug is mended.`,
     "import { replay } from 'opencode-drive/explore'",
-    ...(module === undefined ? [] : [`import { exploration } from ${wayTo(module, folder)}`]),
+    ...(module === undefined ? [] : [`import { settings } from ${wayTo(module, folder)}`]),
     "",
     "export default replay({",
-    ...settingsOf(exploration, program, folder).map((line) => `  ${line},`),
+    ...settingsOf(settings, program, folder).map((line) => `  ${line},`),
     `  check: ${literal(check)},`,
     "  steps: [",
     ...steps.map((step) => `    ${literal(step)},`),

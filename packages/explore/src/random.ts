@@ -11,12 +11,12 @@ function mix(start: number, text: string): number {
  * Random numbers that are looked up by name, where a generator would give them in turn. So one choice does not move
  * those after it, and an option that comes or goes changes a choice only if it is the one chosen.
  */
-export class Dice {
+export class SeededRandom {
   constructor(readonly seed: number) {}
 
-  /** Dice of their own for some part of the work. */
-  for(name: string | number): Dice {
-    return new Dice(mix(mix(0x811c9dc5, String(this.seed)), `/${name}`))
+  /** Numbers of their own for some part of the work. */
+  for(name: string | number): SeededRandom {
+    return new SeededRandom(mix(mix(0x811c9dc5, String(this.seed)), `/${name}`))
   }
 
   /** Between 0 and 1, and neither. */

@@ -1,7 +1,7 @@
 // What walks type, and what their model and tools say. None of it has a word that the check of the screen's text looks for.
 import { Llm } from "@drive/driver"
 import type { Viewport } from "@drive/frame"
-import { type Reply, stall } from "./step.ts"
+import { type ModelReply, stall } from "./step.ts"
 
 /** The files of the project. */
 export const project = {
@@ -96,7 +96,7 @@ const markdown =
   "# Plan\n\n- one\n  - *two*\n\n| a | b |\n|---|---|\n| 1 | 日本 |\n\n> quote\n\n```ts\nconst n = 1\n```"
 
 /** The replies, by name, with how often each is chosen. `mark` ends each text, so that it can be found on the screen. */
-export function replies(mark: string): Readonly<Record<string, readonly [weight: number, Reply]>> {
+export function replies(mark: string): Readonly<Record<string, readonly [weight: number, ModelReply]>> {
   const say = (text: string): Llm.Output => Llm.text(`${text}\n\n${mark}`)
   const stop = Llm.gate(stall)
   return {

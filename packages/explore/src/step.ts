@@ -1,14 +1,14 @@
 import type { Llm } from "@drive/driver"
 
 /** What the model sends. At a gate called `stall` it stops, until a `stream` step goes on. */
-export type Reply = ReadonlyArray<Llm.Output>
+export type ModelReply = ReadonlyArray<Llm.Output>
 
 /** One thing that a walk does. Steps are plain data, so a finding is a list of them. */
-export type Step =
+export type WalkStep =
   /** Puts text into the prompt, and presses Enter. Without `reply`, the model answers in a few words. */
-  | { readonly do: "prompt"; readonly text: string; readonly reply?: Reply }
+  | { readonly do: "prompt"; readonly text: string; readonly reply?: ModelReply }
   /** Goes on with the reply that has stalled. */
-  | { readonly do: "stream"; readonly reply: Reply }
+  | { readonly do: "stream"; readonly reply: ModelReply }
   /** Answers the oldest open call of the shell or the web. */
   | { readonly do: "tool"; readonly outcome: "progress" | "success" | "failure" | "error"; readonly output: string }
   | { readonly do: "command"; readonly id: string; readonly input?: string }
@@ -32,23 +32,23 @@ export type Step =
   | { readonly do: "action"; readonly name: string; readonly seed: number }
 
 /** The step of one kind. */
-export type StepOf<Kind extends Step["do"]> = Step & { readonly do: Kind }
+export type StepOf<Kind extends WalkStep["do"]> = WalkStep & { readonly do: Kind }
 
 /** The gate at which a reply stalls. */
 export const stall = "stall"
 
 /** What a step does, without the text or the size that it does it with. */
-export function shapeOf(step: Step): string {
+export function shapeOf(step: WalkStep): string {
   const { id, key, label, state, name } = step as Partial<Record<"id" | "key" | "label" | "state" | "name", string>>
   return [step.do, id ?? key ?? label ?? state ?? name].join(" ").trim()
 }
 
 /** Whether a step happens to the user, who does nothing. */
-export const isPassive = (step: Step): boolean =>
+export const isPassive = (step: WalkStep): boolean =>
   ["stream", "tool", "resize", "network", "restart", "wait"].includes(step.do)
 
 /** A step of the same kind that is easier to read, if there is one. */
-export function plainer(step: Step): Step | undefined {
+export function plainer(step: WalkStep): WalkStep | undefined {
   if (step.do !== "prompt") return undefined
   const text = `${step.text.split(" ")[0]} Hello`
   return step.reply !== undefined

@@ -7,7 +7,7 @@ import { cli } from "../../../test/support/cli.ts"
 import { scratch } from "../../../test/support/files.ts"
 import { severalBoots } from "../../../test/support/processes.ts"
 import { retrace } from "../src/replay.ts"
-import { reusedVenue } from "../src/venue.ts"
+import { reusableInstance } from "../src/fresh-instance.ts"
 
 const command = (id) => ({ do: "command", id })
 const press = (key) => ({ do: "press", key })
@@ -44,12 +44,12 @@ test("each check tells of its bug, on a server that is used again", severalBoots
     [/^$/, [command("desk.about"), { do: "back" }, command("app.exit")]],
   ]
   const told = Effect.gen(function* () {
-    const next = yield* reusedVenue({ plugins }, yield* findProgram({ version: pinnedVersion }))
+    const next = yield* reusableInstance({ plugins }, yield* findProgram({ version: pinnedVersion }))
     for (const [message, steps] of bugs) {
-      const { walker } = yield* Effect.scoped(
-        retrace({}, steps, { venue: yield* next, hasty: true, isWanted: () => false }),
+      const { runner } = yield* Effect.scoped(
+        retrace({}, steps, { fresh: yield* next, hasty: true, isWanted: () => false }),
       )
-      expect(walker.faults.map((fault) => fault.message).join("\n")).toMatch(message)
+      expect(runner.faults.map((fault) => fault.message).join("\n")).toMatch(message)
     }
   })
   await Effect.runPromise(Effect.scoped(told))

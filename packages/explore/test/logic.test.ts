@@ -5,21 +5,21 @@ import * as Effect from "effect/Effect"
 import fc from "fast-check"
 import { describe, expect, test } from "vitest"
 import { scratch } from "../../../test/support/files.ts"
-import { Atlas } from "../src/atlas.ts"
-import { Cases } from "../src/cases.ts"
+import { Coverage } from "../src/coverage.ts"
+import { Triage } from "../src/triage.ts"
 import { disagreement } from "../src/checks/prompts.ts"
-import { firstStaleRow } from "../src/checks/redraw.ts"
+import { firstDifferentRow } from "../src/checks/redraw.ts"
 import { debrisIn, strayText } from "../src/checks/text.ts"
 import { choose } from "../src/choose.ts"
-import { explore } from "../src/explore.ts"
-import { named, symptom } from "../src/fault.ts"
-import { Output } from "../src/output.ts"
+import { explore } from "../src/run.ts"
+import { named, symptom } from "../src/failed-check.ts"
+import { FindingsFolder } from "../src/output.ts"
 import { programSource } from "../src/program.ts"
-import { Dice } from "../src/random.ts"
+import { SeededRandom } from "../src/random.ts"
 import * as samples from "../src/samples.ts"
 import { shrink } from "../src/shrink.ts"
-import { suspectsOf } from "../src/suspicion.ts"
-import { Walks, walksUnderWay } from "../src/walks.ts"
+import { rankSteps } from "../src/step-ranking.ts"
+import { WalkQueue, walksUnderWay } from "../src/walk-queue.ts"
 
 const command = (id) => ({ do: "command", id })
 const trailOf = (steps) =>
@@ -42,11 +42,11 @@ const home = {
 }
 
 describe("choosing", () => {
-  const choices = (seed, scene = home, atlas = new Atlas()) =>
+  const choices = (seed, seen = home, coverage = new Coverage()) =>
     Array.from({ length: 150 }, (_, number) => {
-      const dice = new Dice(seed).for(number)
-      const situation = { scene, exploration: {}, builtIns: new Set(["app.exit", "model.list"]), number, dice }
-      return choose(situation, { dice, atlas, inPlugin: false }).name
+      const random = new SeededRandom(seed).for(number)
+      const context = { seen, settings: {}, builtIns: new Set(["app.exit", "model.list"]), number, random }
+      return choose(context, { random, coverage, inPlugin: false }).name
     })
   const count = (names, wanted) => names.filter((name) => name.startsWith(wanted)).length
 
@@ -62,7 +62,7 @@ describe("choosing", () => {
   })
 
   test("a move that has ended walks is left for one that has not", () => {
-    const atlas = new Atlas()
+    const coverage = new Coverage()
     const visit = {
       move: "command mine.a",
       after: "",
@@ -72,24 +72,27 @@ describe("choosing", () => {
       changed: true,
       fatal: true,
     }
-    for (let time = 0; time < 3; time++) atlas.add(visit)
-    expect(count(choices(1, home, atlas), "command mine.a")).toBeLessThan(count(choices(1), "command mine.a") / 4)
+    for (let time = 0; time < 3; time++) coverage.add(visit)
+    expect(count(choices(1, home, coverage), "command mine.a")).toBeLessThan(count(choices(1), "command mine.a") / 4)
   })
 
   test("options are drawn as often as their weights say", () => {
     const options = [1, 3, 0].map((weight) => ({ name: String(weight), weight }))
-    const drawn = Array.from({ length: 4000 }, (_, seed) => new Dice(seed).draw(options, ({ weight }) => weight).name)
+    const drawn = Array.from(
+      { length: 4000 },
+      (_, seed) => new SeededRandom(seed).draw(options, ({ weight }) => weight).name,
+    )
     expect([count(drawn, "0"), count(drawn, "3") / 4000]).toEqual([0, expect.closeTo(0.75, 1)])
   })
 
   test("what a walk knows does not depend on which others have ended", () => {
-    const walks = new Walks()
+    const walks = new WalkQueue()
     const first = Array.from({ length: walksUnderWay }, () => walks.next())
     for (const { visits } of first) visits.push({ move: "", after: "", place: "home", circumstances: "", screen: "" })
     for (const { end } of first.slice(1)) end()
     expect(walks.next()).toBeUndefined()
     first[0].end()
-    expect([walks.next(), walks.next()].map(({ atlas }) => atlas.stepsIn("home"))).toEqual([1, 2])
+    expect([walks.next(), walks.next()].map(({ coverage }) => coverage.stepsIn("home"))).toEqual([1, 2])
   })
 })
 
@@ -102,7 +105,7 @@ describe("shrinking", () => {
         const end = tried.findIndex((_, at) => showsAfter(tried.slice(0, at + 1)))
         return end < 0 ? undefined : tried.slice(0, end + 1)
       })
-    return { steps: Effect.runSync(shrink(suspectsOf(trailOf(steps)), attempt)), attempts }
+    return { steps: Effect.runSync(shrink(rankSteps(trailOf(steps)), attempt)), attempts }
   }
 
   test("exactly the steps that are needed are left, wherever they were", () => {
@@ -134,24 +137,24 @@ describe("merging", () => {
   const sighting = (fault, ...ids) => ({ fault, trail: trailOf(ids.map(command)) })
 
   test("a sighting waits for the case of its key, and is dropped if that explains it", () => {
-    const cases = new Cases()
+    const triage = new Triage()
     for (const each of [sighting(hang, "a", "b"), sighting(hang, "a", "x", "b"), sighting(hang, "a", "b", "x", "c")])
-      cases.add(each)
-    const first = cases.open()
-    expect(cases.open()).toBeUndefined()
+      triage.add(each)
+    const first = triage.open()
+    expect(triage.open()).toBeUndefined()
     first.finding = { steps: ["a", "b"].map(command) }
-    const second = cases.open()
+    const second = triage.open()
     expect(second.trail).toHaveLength(4)
-    expect(cases.duplicateOf(second, [command("c")])).toBeUndefined()
-    expect(cases.duplicateOf(second, [command("b")])).toBe(first)
+    expect(triage.duplicateOf(second, [command("c")])).toBeUndefined()
+    expect(triage.duplicateOf(second, [command("b")])).toBe(first)
   })
 
   test("faults with the same words are one bug, whatever their numbers and steps", () => {
-    const cases = new Cases()
-    cases.add(sighting(named("error", "Row 3 of ses_d1eced060ffe", ""), "a"))
-    cases.open().finding = { steps: [command("a")] }
-    cases.add(sighting(named("error", "Row 12 of ses_aaaabbbbcccc", ""), "b"))
-    expect([cases.open(), cases.isBusy]).toEqual([undefined, false])
+    const triage = new Triage()
+    triage.add(sighting(named("error", "Row 3 of ses_d1eced060ffe", ""), "a"))
+    triage.open().finding = { steps: [command("a")] }
+    triage.add(sighting(named("error", "Row 12 of ses_aaaabbbbcccc", ""), "b"))
+    expect([triage.open(), triage.isBusy]).toEqual([undefined, false])
   })
 })
 
@@ -177,7 +180,7 @@ describe("checks", () => {
       return screen.frame()
     }
     const rows = ["a\x1b[31m \x1b[0mb", "a c", "a \x1b[31mb"].map((output) =>
-      firstStaleRow(frame("a b"), frame(output)),
+      firstDifferentRow(frame("a b"), frame(output)),
     )
     expect(rows).toEqual([undefined, 1, 1])
   })
@@ -219,7 +222,7 @@ describe("writing", () => {
   test("no file is replaced, the same finding is not written twice, and only its own are withdrawn", async () => {
     const folder = scratch({ "bug.trace.txt": "mine", "notes.md": "mine" })
     const contents = (program) => ({ ".ts": program, ".trace.html": "page", ".trace.txt": "text" })
-    const inRun = (work) => Effect.runPromise(Effect.scoped(Effect.flatMap(Output.open(folder), work)))
+    const inRun = (work) => Effect.runPromise(Effect.scoped(Effect.flatMap(FindingsFolder.open(folder), work)))
     const first = await inRun((output) => output.write("bug", contents("one")))
     expect(first.program).toBe(join(folder, "bug-2.ts"))
     await inRun((output) =>
@@ -248,7 +251,7 @@ test.each([
   [{ ignore: [""] }, {}, "every fault"],
   [{ actions: { a: {} } }, {}, "needs a function"],
   [{ properties: {} }, {}, "module: import.meta.url"],
-  [{ module: new URL("../src/step.ts", import.meta.url) }, {}, 'does not export "exploration"'],
-])("%j with %j is refused before anything starts", async (exploration, options, message) => {
-  await expect(Effect.runPromise(explore(exploration, options))).rejects.toThrow(message)
+  [{ module: new URL("../src/step.ts", import.meta.url) }, {}, 'does not export "settings"'],
+])("%j with %j is refused before anything starts", async (settings, options, message) => {
+  await expect(Effect.runPromise(explore(settings, options))).rejects.toThrow(message)
 })

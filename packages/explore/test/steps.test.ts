@@ -2,8 +2,8 @@ import { findProgram } from "@drive/opencode"
 import * as Effect from "effect/Effect"
 import { expect, test } from "vitest"
 import { releases } from "../../../test/support/releases.ts"
-import { openVenue } from "../src/venue.ts"
-import { Walker } from "../src/walker.ts"
+import { startInstance } from "../src/fresh-instance.ts"
+import { StepRunner } from "../src/step-runner.ts"
 
 const stall = { type: "gate", name: "stall" }
 const remove = { type: "toolCall", name: "shell", input: { command: "rm -r build" } }
@@ -24,26 +24,30 @@ const steps = [
   [{ do: "action", name: "write", seed: 1 }, { editor: { text: "forbidden" } }],
 ]
 
-const exploration = {
+const settings = {
   actions: { write: { run: ({ ui, pick }) => ui.paste(pick(["forbidden"])) } },
   properties: { polite: ({ screen }) => !screen.includes("forbidden") },
 }
 
 test.each(releases)("on %s, steps do what they say, and only the property that is broken fails", async (version) => {
   const walked = Effect.gen(function* () {
-    const walker = yield* Walker.open(exploration, yield* openVenue(exploration, yield* findProgram({ version })), true)
-    expect(yield* walker.take({ do: "stream", reply: [] })).toBe(false)
+    const runner = yield* StepRunner.open(
+      settings,
+      yield* startInstance(settings, yield* findProgram({ version })),
+      true,
+    )
+    expect(yield* runner.take({ do: "stream", reply: [] })).toBe(false)
     for (const [step, after] of steps) {
-      expect(yield* walker.take(step), JSON.stringify(step)).toBe(true)
-      const shown = () => expect(walker.scene, walker.scene.screen).toMatchObject(after)
+      expect(yield* runner.take(step), JSON.stringify(step)).toBe(true)
+      const shown = () => expect(runner.seen, runner.seen.screen).toMatchObject(after)
       // On a busy machine, the TUI may hear of something after Drive has.
       yield* Effect.retry(
-        Effect.tapError(Effect.try(shown), () => walker.linger(200)),
+        Effect.tapError(Effect.try(shown), () => runner.linger(200)),
         { times: 50 },
       ).pipe(Effect.ignore)
       shown()
     }
-    expect(walker.faults.map(({ message }) => message)).toEqual(['The property "polite" does not hold.'])
+    expect(runner.faults.map(({ message }) => message)).toEqual(['The property "polite" does not hold.'])
   })
   await Effect.runPromise(Effect.scoped(walked))
 })

@@ -1,10 +1,10 @@
 import { tuiWork } from "@drive/driver"
 import type { SessionNow } from "@drive/opencode"
 import * as Effect from "effect/Effect"
-import { type Fault, symptom } from "../fault.ts"
-import { isAtPrompt, isConnected, type Scene } from "../scene.ts"
-import type { Stage, StepError } from "../stage.ts"
-import { isPassive, type Step } from "../step.ts"
+import { type FailedCheck, symptom } from "../failed-check.ts"
+import { isAtPrompt, isConnected, type Observation } from "../observation.ts"
+import type { Watcher, StepError } from "../watcher.ts"
+import { isPassive, type WalkStep } from "../step.ts"
 
 const squeezed = (text: string): string => text.replace(/\s+/g, " ").trim()
 
@@ -14,12 +14,12 @@ const marksIn = (text: string): Array<string> => text.match(/\b[QAR]\d+\b/g) ?? 
 const promptsOf = ({ messages }: SessionNow): Array<string> =>
   messages.flatMap((message) => (message.role === "user" ? [squeezed(message.text)] : []))
 
-const holds = (editor: Scene["editor"], prompt: string): boolean => squeezed(editor?.text ?? "").includes(prompt)
+const holds = (editor: Observation["editor"], prompt: string): boolean => squeezed(editor?.text ?? "").includes(prompt)
 
 const count = (texts: ReadonlyArray<string>, part: string): number => texts.filter((text) => text.includes(part)).length
 
 /** How the screen differs from the end of a session that it has not been scrolled away from. */
-export function disagreement({ screen, texts, editor }: Scene, now: SessionNow): Fault | undefined {
+export function disagreement({ screen, texts, editor }: Observation, now: SessionNow): FailedCheck | undefined {
   const shown = new Set([screen, ...texts].flatMap(marksIn))
   const prompts = promptsOf(now)
   const [asked] = marksIn(prompts.at(-1) ?? "")
@@ -48,18 +48,18 @@ export class Prompts {
   private watching = false
   private checkedAt = 0
 
-  constructor(private readonly stage: Stage) {}
+  constructor(private readonly watcher: Watcher) {}
 
   /** Notes that Enter is about to be pressed on a prompt. */
-  sending(prompt: string, scene: Scene): void {
+  sending(prompt: string, seen: Observation): void {
     const text = squeezed(prompt)
     this.sendings.set(text, (this.sendings.get(text) ?? 0) + 1)
-    this.underWay = { text, connected: isConnected(scene) }
+    this.underWay = { text, connected: isConnected(seen) }
     this.watching = true
   }
 
   /** Notes a step that is about to be taken. It may send what is in the editor, or take a prompt back. */
-  before(step: Step, { editor }: Scene): void {
+  before(step: WalkStep, { editor }: Observation): void {
     if (isPassive(step)) return
     this.underWay = undefined
     this.watching = false
@@ -67,34 +67,37 @@ export class Prompts {
   }
 
   /** What is wrong after a step, and stays so. */
-  check(step: Step, scene: Scene): Effect.Effect<Fault | undefined, StepError> {
-    const { stage } = this
-    const isNews = this.underWay !== undefined || stage.work !== this.checkedAt || (this.watching && isPassive(step))
-    if (!isNews || !isConnected(scene)) return Effect.undefined
-    this.checkedAt = stage.work
-    return stage.persisting(Effect.flatMap(stage.look, (now) => this.judge(now)))
+  check(step: WalkStep, seen: Observation): Effect.Effect<FailedCheck | undefined, StepError> {
+    const { watcher } = this
+    const isNews = this.underWay !== undefined || watcher.work !== this.checkedAt || (this.watching && isPassive(step))
+    if (!isNews || !isConnected(seen)) return Effect.undefined
+    this.checkedAt = watcher.work
+    return watcher.persisting(Effect.flatMap(watcher.look, (now) => this.judge(now)))
   }
 
-  private judge(scene: Scene): Effect.Effect<Fault | undefined, StepError> {
+  private judge(seen: Observation): Effect.Effect<FailedCheck | undefined, StepError> {
     return Effect.gen({ self: this }, function* () {
-      const now = scene.session === null ? undefined : yield* this.stage.load(scene.session)
+      const now = seen.session === null ? undefined : yield* this.watcher.load(seen.session)
       const prompts = now === undefined ? [] : promptsOf(now)
-      const fault = this.missing(scene, prompts) ?? this.doubled(prompts)
+      const fault = this.missing(seen, prompts) ?? this.doubled(prompts)
       if (fault !== undefined || now === undefined) return fault
-      const work = yield* this.stage.answered(tuiWork(this.stage.session))
-      if (!now.running && scene.turn === "none" && work?.includes("session end") === true)
+      const work = yield* this.watcher.answered(tuiWork(this.watcher.session))
+      // To the plugin a prompt in the queue is work too, so the screen must say so as well.
+      const showsBusy =
+        work?.includes("session end") === true && seen.texts.some((text) => /^esc .*interrupt$/.test(text))
+      if (showsBusy && !now.running && seen.turn === "none")
         return symptom("agreement", "busy", "The TUI shows a session as running, which on the server has ended.")
-      return this.watching && isAtPrompt(scene) ? disagreement(scene, now) : undefined
+      return this.watching && isAtPrompt(seen) ? disagreement(seen, now) : undefined
     })
   }
 
-  private missing(scene: Scene, prompts: ReadonlyArray<string>): Fault | undefined {
+  private missing(seen: Observation, prompts: ReadonlyArray<string>): FailedCheck | undefined {
     if (this.underWay === undefined) return undefined
     const { text, connected } = this.underWay
     const [name] = text.split(" ")
-    const unsent = holds(scene.editor, text)
+    const unsent = holds(seen.editor, text)
     // A prompt that could not be sent is not lost if it is given back. Nor is one that a dialog asks about first.
-    if (count(prompts, text) > 0 || (unsent && !connected) || scene.dialog !== null) return (this.underWay = undefined)
+    if (count(prompts, text) > 0 || (unsent && !connected) || seen.dialog !== null) return (this.underWay = undefined)
     if (unsent) return symptom("prompt", "not sent", `Enter does not send the prompt ${name}.`)
     const changed = prompts.find((each) => marksIn(each).some((mark) => mark === name))
     return changed === undefined
@@ -106,7 +109,7 @@ export class Prompts {
         )
   }
 
-  private doubled(prompts: ReadonlyArray<string>): Fault | undefined {
+  private doubled(prompts: ReadonlyArray<string>): FailedCheck | undefined {
     const [text] = [...this.sendings].find(([each, times]) => count(prompts, each) > times) ?? []
     if (text === undefined) return undefined
     const message = `The server has the prompt ${text.split(" ")[0]} ${count(prompts, text)} times, more than it was sent.`

@@ -1,15 +1,15 @@
 import { type Cell, type Frame, lineCells, lineText, sameLine, sameStyle } from "@drive/frame"
 import * as Effect from "effect/Effect"
-import { type Fault, symptom } from "../fault.ts"
-import type { Scene } from "../scene.ts"
-import type { Stage, StepError } from "../stage.ts"
+import { type FailedCheck, symptom } from "../failed-check.ts"
+import type { Observation } from "../observation.ts"
+import type { Watcher, StepError } from "../watcher.ts"
 
 /** A blank shows only its background. */
 const looksSame = (a: Cell, b: Cell | undefined): boolean =>
   a.text === b?.text && (a.text === " " ? a.bg.join() === b.bg.join() : sameStyle(a, b))
 
 /** The first row in which two frames of one size look different. */
-export function firstStaleRow(shown: Frame, redrawn: Frame): number | undefined {
+export function firstDifferentRow(shown: Frame, redrawn: Frame): number | undefined {
   const row = shown.lines.findIndex((line, y) => {
     const other = redrawn.lines[y] ?? line
     if (line === other || sameLine(line, other)) return false
@@ -28,19 +28,20 @@ const quote = ({ lines }: Frame, row: number): string =>
 
 /** Has the TUI draw every cell again, which must change none of a screen that is still. */
 export const checkRedraw = Effect.fnUntraced(function* (
-  stage: Stage,
-  scene: Scene,
-): Effect.fn.Return<Fault | undefined, StepError> {
-  const { session } = stage
-  const drawn = stage.answered(Effect.andThen(session.drawn, session.frame))
-  const redraw = Effect.andThen(stage.answered(session.guard(session.call("repaint", null))), drawn)
+  watcher: Watcher,
+  seen: Observation,
+): Effect.fn.Return<FailedCheck | undefined, StepError> {
+  const { session } = watcher
+  const drawn = watcher.answered(Effect.andThen(session.drawn, session.frame))
+  const redraw = Effect.andThen(watcher.answered(session.guard(session.call("repaint", null))), drawn)
   const shown = yield* drawn
   const redrawn = yield* redraw
-  const row = firstStaleRow(shown, redrawn)
+  const row = firstDifferentRow(shown, redrawn)
   if (row === undefined) return undefined
   // The TUI may have had something new to draw just then, or be animating.
-  const moved = (yield* stage.look).framesAsked !== scene.framesAsked
-  if (moved || !(yield* session.stillFor(300)) || firstStaleRow(redrawn, yield* redraw) !== undefined) return undefined
+  const moved = (yield* watcher.look).framesAsked !== seen.framesAsked
+  if (moved || !(yield* session.stillFor(300)) || firstDifferentRow(redrawn, yield* redraw) !== undefined)
+    return undefined
   const [was, is] = [quote(shown, row), quote(redrawn, row)]
   const change = was === is ? `the colours of row ${row + 1}: ${is}` : `row ${row + 1} from ${was} to ${is}`
   return symptom("redraw", "stale cells", `A full redraw changes ${change}`)

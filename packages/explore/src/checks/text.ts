@@ -1,4 +1,4 @@
-import { type Fault, named } from "../fault.ts"
+import { type FailedCheck, named } from "../failed-check.ts"
 
 /** What JavaScript makes of a value that is missing or no text, and a line of a stack trace. */
 const debris =
@@ -8,7 +8,7 @@ const debris =
 export const debrisIn = (text: string): Array<string> => Array.from(text.matchAll(debris), ([found]) => found)
 
 /** Such signs on a screen, but for those that were `supplied` to OpenCode. Each is known by the words before it. */
-export function strayText(screen: string, supplied: ReadonlySet<string>): Array<Fault> {
+export function strayText(screen: string, supplied: ReadonlySet<string>): Array<FailedCheck> {
   const phrases = screen.split(/\n| {2,}|[│┃]/).map((phrase) => phrase.trim())
   const faults = phrases.flatMap((phrase) => {
     const found = [...phrase.matchAll(debris)].find(([text]) => !supplied.has(text))
@@ -22,7 +22,7 @@ export function strayText(screen: string, supplied: ReadonlySet<string>): Array<
 }
 
 /** The fault on OpenCode's crash screen, if some texts are those of that screen. */
-export function crashShown(texts: ReadonlyArray<string>): Fault | undefined {
+export function crashShown(texts: ReadonlyArray<string>): FailedCheck | undefined {
   const lines = texts.map((text) => text.replace(/[─-╿]/g, "").trim()).filter((line) => line !== "")
   const at = lines.findIndex((line) => /^opencode crashed$/i.test(line))
   const why =

@@ -1,15 +1,15 @@
 import { cpSync, existsSync, lstatSync, readdirSync } from "node:fs"
-import { join } from "node:path"
+import { basename, join } from "node:path"
 import { type Driver, type DriverHandle, openDriver, primaryTui, type TuiSession } from "@drive/driver"
 import type { Layout, Program } from "@drive/opencode"
 import { removeInside, tryFile } from "@drive/process"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
-import { driverOptions, type Exploration } from "./exploration.ts"
+import { driverOptions, type ExploreSettings } from "./settings.ts"
 
 /** A harmless instance on which no step has been taken. */
-export interface Venue {
+export interface FreshInstance {
   readonly handle: DriverHandle
   readonly driver: Driver
   readonly session: TuiSession
@@ -20,14 +20,14 @@ export interface Venue {
 const sessionOf = ({ tuis }: DriverHandle): TuiSession => tuis.sessions.get(primaryTui) as TuiSession
 
 /** Starts OpenCode for as long as the scope lasts. */
-export const openVenue = Effect.fnUntraced(function* (
-  exploration: Exploration,
+export const startInstance = Effect.fnUntraced(function* (
+  settings: ExploreSettings,
   program: Program,
-): Effect.fn.Return<Venue, unknown, Scope.Scope> {
+): Effect.fn.Return<FreshInstance, unknown, Scope.Scope> {
   // A driver that is closed by a failure keeps evidence of its own, and here a walk's owner decides on that.
   const scope = yield* Effect.acquireRelease(Scope.make(), (own) => Scope.close(own, Exit.void))
   const startedAt = performance.now()
-  const handle = yield* Scope.provide(openDriver(driverOptions(exploration), { program }), scope)
+  const handle = yield* Scope.provide(openDriver(driverOptions(settings), { program }), scope)
   const driver = yield* handle.launch
   yield* Effect.addFinalizer(() => sessionOf(handle).terminal.kill)
   return { handle, driver, session: sessionOf(handle), bootMs: performance.now() - startedAt }
@@ -41,16 +41,19 @@ const stampOf = ({ project, config }: Layout): string =>
     .map(({ parentPath, name }) => `${name} ${lstatSync(join(parentPath, name)).mtimeMs}`)
     .join()
 
+/** A lock that a killed TUI has left would hold up the next for a minute. */
+const isNoLock = (path: string): boolean => basename(path) !== "locks"
+
 /** Ending the sessions takes a moment. If it takes longer, a new server is the quicker way. */
 const clearingMs = 5000
 
 /** Notes how an instance is now. Gives the Effect that brings it back to that with a new TUI, or else fails. */
-const checkpoint = Effect.fnUntraced(function* (venue: Venue) {
-  const { handle, driver } = venue
+const checkpoint = Effect.fnUntraced(function* (fresh: FreshInstance) {
+  const { handle, driver } = fresh
   const { layout, generation, workChanges, activity, model } = handle.instance
   const [state, saved] = [join(layout.home, ".local", "state"), join(layout.drive, "state")]
   const copy = (from: string, to: string) =>
-    tryFile("copy", from, () => existsSync(from) && cpSync(from, to, { recursive: true }))
+    tryFile("copy", from, () => existsSync(from) && cpSync(from, to, { recursive: true, filter: isNoLock }))
   const stamp = tryFile("read", layout.home, () => stampOf(layout))
   const before = yield* Effect.andThen(copy(state, saved), stamp)
   const clear = Effect.all([
@@ -68,27 +71,26 @@ const checkpoint = Effect.fnUntraced(function* (venue: Venue) {
       copy(saved, state),
     ])
     const tui = yield* handle.tuis.launch(primaryTui)
-    return { ...venue, session: sessionOf(handle), driver: { ...driver, tui, ui: tui.ui } }
+    return { ...fresh, session: sessionOf(handle), driver: { ...driver, tui, ui: tui.ui } }
   }).pipe(handle.guard)
 })
 
 /**
- * Gives an Effect that gives a fresh venue each time, and ends the last. Most of a start is the server's, so where
+ * Gives an Effect that gives a fresh instance each time, and ends the last. Most of a start is the server's, so where
  * no code of the user's runs in it, it is emptied and used again. What it then shows must be confirmed on a new one.
  */
-export const reusedVenue = Effect.fnUntraced(function* (exploration: Exploration, program: Program) {
+export const reusableInstance = Effect.fnUntraced(function* (settings: ExploreSettings, program: Program) {
   const owner = yield* Effect.scope
-  let last: { readonly scope: Scope.Closeable; readonly reset: Effect.Effect<Venue, unknown> } | undefined
+  let last: { readonly scope: Scope.Closeable; readonly reset: Effect.Effect<FreshInstance, unknown> } | undefined
   const anew = Effect.gen(function* () {
     if (last !== undefined) yield* Scope.close(last.scope, Exit.void)
     const scope = Scope.forkUnsafe(owner)
     last = { scope, reset: Effect.fail("not reusable") }
-    const venue = yield* Scope.provide(openVenue(exploration, program), scope)
+    const fresh = yield* Scope.provide(startInstance(settings, program), scope)
     const isPlain =
-      exploration.module === undefined &&
-      venue.handle.instance.setup.plugins.every(({ server }) => server === undefined)
-    if (isPlain) last = { scope, reset: yield* checkpoint(venue) }
-    return venue
+      settings.module === undefined && fresh.handle.instance.setup.plugins.every(({ server }) => server === undefined)
+    if (isPlain) last = { scope, reset: yield* checkpoint(fresh) }
+    return fresh
   })
   return Effect.suspend(() => (last === undefined ? anew : Effect.catch(last.reset, () => anew)))
 })

@@ -1,22 +1,22 @@
-import type { Fault } from "./fault.ts"
-import type { Finding } from "./report.ts"
-import { shapeOf, type Step } from "./step.ts"
-import type { Sighting } from "./walk.ts"
+import type { FailedCheck } from "./failed-check.ts"
+import type { ExploreFinding } from "./report.ts"
+import { shapeOf, type WalkStep } from "./step.ts"
+import type { Sighting } from "./random-walk.ts"
 
 /** A sighting, and what came of looking into it. */
-export interface Case extends Sighting {
+export interface TriageEntry extends Sighting {
   /** Undefined while it is open, and null if replays did not confirm it or it was a duplicate. */
-  finding?: Finding | null
+  finding?: ExploreFinding | null
 }
 
 /** A finding with more steps than this may have come a long way round, so a later sighting gets a try too. */
 const shortEnough = 4
 
 /** How many sightings of one key are looked into, if it tells bugs apart and if it does not. */
-const mostCases = { telling: 3, other: 12 }
+const mostEntries = { telling: 3, other: 12 }
 
 /** Whether some steps are among others, in order, and both end alike. */
-export function isWithin(few: ReadonlyArray<Step>, many: ReadonlyArray<Step>): boolean {
+export function isWithin(few: ReadonlyArray<WalkStep>, many: ReadonlyArray<WalkStep>): boolean {
   const [wanted, given] = [few.map(shapeOf), many.map(shapeOf)]
   const found = given.reduce((count, shape) => count + Number(shape === wanted[count]), 0)
   return found === wanted.length && (few.length === 0 || wanted.at(-1) === given.at(-1))
@@ -28,8 +28,8 @@ const lastOf = ({ trail }: Sighting): string => {
 }
 
 /** The sightings of an exploration. It picks those that may be new bugs, and merges those that turn out not to be. */
-export class Cases {
-  readonly all: Array<Case> = []
+export class Triage {
+  readonly all: Array<TriageEntry> = []
   private readonly waiting: Array<Sighting> = []
 
   add(sighting: Sighting): void {
@@ -41,12 +41,12 @@ export class Cases {
     return this.waiting.length > 0 || this.all.some(({ finding }) => finding === undefined)
   }
 
-  get findings(): Array<Finding> {
+  get findings(): Array<ExploreFinding> {
     return this.all.flatMap(({ finding }) => finding ?? [])
   }
 
-  /** Opens the next case. Of one key there is one at a time, since its result may explain the others. */
-  open(): Case | undefined {
+  /** Opens the next entry. Of one key there is one at a time, since its result may explain the others. */
+  open(): TriageEntry | undefined {
     const shortestFirst = this.waiting.toSorted((a, b) => a.trail.length - b.trail.length)
     for (const sighting of shortestFirst) {
       const others = this.alike(sighting)
@@ -57,8 +57,8 @@ export class Cases {
     return undefined
   }
 
-  /** The earlier case of the same bug, now that a later one has been shrunk to these steps. */
-  duplicateOf(later: Case, steps: ReadonlyArray<Step>): Case | undefined {
+  /** The earlier entry of the same bug, now that a later one has been shrunk to these steps. */
+  duplicateOf(later: TriageEntry, steps: ReadonlyArray<WalkStep>): TriageEntry | undefined {
     return this.alike(later).find(
       ({ finding }) =>
         finding && (later.fault.telling || isWithin(finding.steps, steps) || isWithin(steps, finding.steps)),
@@ -66,18 +66,18 @@ export class Cases {
   }
 
   /** A fault of each key that has no finding. */
-  get unconfirmed(): Array<Fault> {
-    const cases = this.all.filter((each) => !this.alike(each).some(({ finding }) => finding))
-    return [...new Map(cases.map(({ fault }) => [fault.key, fault])).values()]
+  get unconfirmed(): Array<FailedCheck> {
+    const triage = this.all.filter((each) => !this.alike(each).some(({ finding }) => finding))
+    return [...new Map(triage.map(({ fault }) => [fault.key, fault])).values()]
   }
 
-  private alike({ fault }: Sighting): Array<Case> {
+  private alike({ fault }: Sighting): Array<TriageEntry> {
     return this.all.filter((each) => each.fault.key === fault.key)
   }
 
-  private isNews(sighting: Sighting, others: ReadonlyArray<Case>): boolean {
+  private isNews(sighting: Sighting, others: ReadonlyArray<TriageEntry>): boolean {
     const { telling } = sighting.fault
-    if (others.length >= mostCases[telling ? "telling" : "other"]) return false
+    if (others.length >= mostEntries[telling ? "telling" : "other"]) return false
     const steps = sighting.trail.map(({ step }) => step)
     const explained = others.some(
       ({ finding }) => finding && (isWithin(finding.steps, steps) || (telling && finding.steps.length <= shortEnough)),

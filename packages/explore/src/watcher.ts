@@ -11,15 +11,15 @@ import type { SessionNow } from "@drive/opencode"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { crashShown } from "./checks/text.ts"
-import { answeredTools } from "./exploration.ts"
-import { type Fault, Halt, symptom } from "./fault.ts"
+import { answeredTools } from "./settings.ts"
+import { type FailedCheck, WalkEnded, symptom } from "./failed-check.ts"
 import { WalkModel } from "./model.ts"
-import { overdue, type Patience, patienceFor } from "./patience.ts"
-import { isAtPrompt, isConnected, type Scene } from "./scene.ts"
-import type { Venue } from "./venue.ts"
+import { overdue, type Deadlines, deadlinesFor } from "./deadlines.ts"
+import { isAtPrompt, isConnected, type Observation } from "./observation.ts"
+import type { FreshInstance } from "./fresh-instance.ts"
 
 /** What can end a step early. */
-export type StepError = Halt | Errors.DriverError
+export type StepError = WalkEnded | Errors.DriverError
 
 /** The TUI's timers up to this length run out when a walk waits. Longer ones are deadlines, which nobody waits for. */
 const waitedMs = 10_000
@@ -31,9 +31,9 @@ const stillMs = { input: 20, work: 130 }
 const mostWindows = 6
 
 /** The instance of one walk or replay, with the ways to wait for it and look at it. */
-export class Stage {
+export class Watcher {
   readonly model = new WalkModel()
-  network: Scene["network"] = "up"
+  network: Observation["network"] = "up"
   /** Counts the changes in what the model, the sessions and the tools are doing. */
   work = 0
   private readonly calls: Array<ToolCall> = []
@@ -47,21 +47,21 @@ export class Stage {
     readonly handle: DriverHandle,
     readonly driver: Driver,
     readonly session: TuiSession,
-    readonly patience: Patience,
+    readonly deadlines: Deadlines,
   ) {}
 
   /** Takes over an instance's model and tools for as long as the scope lasts. A `hasty` one's checks give up soon. */
   static readonly open = Effect.fnUntraced(function* (
-    { handle, driver, session, bootMs }: Venue,
+    { handle, driver, session, bootMs }: FreshInstance,
     hasty: boolean,
-  ): Effect.fn.Return<Stage, never, Scope.Scope> {
-    const stage = new Stage(handle, driver, session, patienceFor(bootMs, hasty))
+  ): Effect.fn.Return<Watcher, never, Scope.Scope> {
+    const watcher = new Watcher(handle, driver, session, deadlinesFor(bootMs, hasty))
     const { model, toolRouter, workChanges } = handle.instance
-    yield* model.llm.serve(stage.model.serve)
-    workChanges.subscribe(() => stage.work++)
+    yield* model.llm.serve(watcher.model.serve)
+    workChanges.subscribe(() => watcher.work++)
     const nextCall = toolRouter.take(({ name }) => answeredTools.some((answered) => answered === name))
-    yield* Effect.forkScoped(Effect.forever(Effect.map(nextCall, (call) => stage.calls.push(call))))
-    return stage
+    yield* Effect.forkScoped(Effect.forever(Effect.map(nextCall, (call) => watcher.calls.push(call))))
+    return watcher
   })
 
   /** The oldest call that waits for its result. */
@@ -70,18 +70,18 @@ export class Stage {
   }
 
   /** Runs something that needs the TUI's answer. With none, it hangs. */
-  answered<A, E>(effect: Effect.Effect<A, E>): Effect.Effect<A, E | Halt> {
+  answered<A, E>(effect: Effect.Effect<A, E>): Effect.Effect<A, E | WalkEnded> {
     const { session } = this
     const fault = symptom("hang", "TUI", "The TUI no longer answers.")
-    const crash = (): Fault | undefined => crashShown(session.terminal.screen.text().split("\n"))
+    const crash = (): FailedCheck | undefined => crashShown(session.terminal.screen.text().split("\n"))
     // A crash takes Drive's plugin with it. So does a walk that turns the plugin off, which is no fault.
     const crashed = session.changes.until(() => (session.plugin === undefined ? crash() : undefined))
-    const silent = Effect.map(overdue(this.patience, session.terminal.pid), () =>
+    const silent = Effect.map(overdue(this.deadlines, session.terminal.pid), () =>
       session.plugin === undefined ? undefined : fault,
     )
     return Effect.raceFirst(
       effect,
-      Effect.flatMap(Effect.raceFirst(crashed, silent), (found) => new Halt({ fault: found })),
+      Effect.flatMap(Effect.raceFirst(crashed, silent), (found) => new WalkEnded({ fault: found })),
     )
   }
 
@@ -93,7 +93,7 @@ export class Stage {
         ({ body }) => body?.includes("NotFound") === true,
         () => Effect.undefined,
       ),
-      Effect.raceFirst(Effect.andThen(overdue(this.patience), new Halt({ fault }))),
+      Effect.raceFirst(Effect.andThen(overdue(this.deadlines), new WalkEnded({ fault }))),
     )
   }
 
@@ -101,8 +101,8 @@ export class Stage {
     this.answered(Effect.andThen(this.session.call("fireTimers", waitedMs), this.session.drawn)),
   )
 
-  /** The scene as it is now. */
-  readonly look: Effect.Effect<Scene, StepError> = Effect.gen({ self: this }, function* () {
+  /** What the TUI shows and offers now. */
+  readonly look: Effect.Effect<Observation, StepError> = Effect.gen({ self: this }, function* () {
     const { session, network, global } = this
     const asked = Effect.all([session.call("survey", null), session.call("commands", null)], { concurrency: 2 })
     const [survey, reachable] = yield* this.answered(session.guard(asked))
@@ -115,7 +115,17 @@ export class Stage {
     const turn = model.status().held > 0 ? "model" : this.openCall ? "tool" : activity.idle ? "none" : "user"
     const { screen } = session.terminal
     const { viewport } = screen
-    return { ...survey, commands, local, turn, network, viewport, screen: screen.text(), tools: this.model.tools }
+    return {
+      ...survey,
+      commands,
+      local,
+      turn,
+      network,
+      viewport,
+      frame: screen.frame(),
+      screen: screen.text(),
+      tools: this.model.tools,
+    }
   })
 
   /** Waits until nothing more will happen unless the walk acts. Gives whether the screen has come to a stop. */
@@ -133,13 +143,13 @@ export class Stage {
     })
   }
 
-  /** Tries until `probe` finds nothing wrong, and gives what is still wrong when patience ends. */
+  /** Tries until `probe` finds nothing wrong, and gives what is still wrong at the deadline. */
   persisting<A, E>(probe: Effect.Effect<A | undefined, E>): Effect.Effect<A | undefined, E | StepError> {
     return Effect.gen({ self: this }, function* () {
       let wrong = yield* probe
-      for (let waited = 0, pause = 25; wrong !== undefined && waited < this.patience.checkMs; pause *= 1.5) {
+      for (let waited = 0, pause = 25; wrong !== undefined && waited < this.deadlines.checkMs; pause *= 1.5) {
         // What is missing may be due at the end of a timer.
-        if (waited > this.patience.checkMs / 3) yield* this.fireTimers
+        if (waited > this.deadlines.checkMs / 3) yield* this.fireTimers
         yield* Effect.sleep(Math.min(pause, 500))
         waited += Math.min(pause, 500)
         wrong = yield* probe
@@ -160,7 +170,7 @@ export class Stage {
       })
     })
     // OpenCode tries a failed request again after some seconds.
-    const deadline = performance.now() + this.patience.checkMs + 3000
+    const deadline = performance.now() + this.deadlines.checkMs + 3000
     for (let side = yield* pending; side !== undefined; side = yield* pending) {
       if (performance.now() > deadline) this.lasting.add(side)
       yield* Effect.timeoutOption(this.session.guard(this.session.changes.next), side === "tui" ? 15 : 250)

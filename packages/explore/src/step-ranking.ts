@@ -1,8 +1,8 @@
-import { shapeOf, type Step } from "./step.ts"
+import { shapeOf, type WalkStep } from "./step.ts"
 
 /** A step that was taken, with what hints at whether a bug needs it. */
-export interface Footprint {
-  readonly step: Step
+export interface TakenStep {
+  readonly step: WalkStep
   /** Where it was taken. */
   readonly place: string
   readonly atPrompt: boolean
@@ -13,32 +13,32 @@ export interface Footprint {
 }
 
 /** A step, with a guess at the chance that a bug needs it. */
-export interface Suspect {
-  readonly step: Step
+export interface RankedStep {
+  readonly step: WalkStep
   readonly chance: number
 }
 
-const isTurn = ({ step }: Footprint): boolean => step.do === "stream" || step.do === "tool"
+const isTurn = ({ step }: TakenStep): boolean => step.do === "stream" || step.do === "tool"
 
 /** The part before the dot, which the commands of one feature tend to share. */
-const familyOf = ({ step }: Footprint): string | undefined =>
+const familyOf = ({ step }: TakenStep): string | undefined =>
   step.do === "command" ? step.id.replace(/[.:/][^.:/]*$/, "") : undefined
 
 /** Guesses how likely it is that the fault after the last of some steps needs each of them. */
-export function suspectsOf(trail: ReadonlyArray<Footprint>): Array<Suspect> {
-  const last = (fits: (footprint: Footprint) => boolean): number => trail.findLastIndex(fits)
+export function rankSteps(trail: ReadonlyArray<TakenStep>): Array<RankedStep> {
+  const last = (fits: (taken: TakenStep) => boolean): number => trail.findLastIndex(fits)
   const departure = last(({ atPrompt }) => atPrompt)
   const prompt = last(({ step }) => step.do === "prompt")
   const resize = last(({ step }) => step.do === "resize")
   const pluginCommand = last(({ inPlugin, step }) => inPlugin && step.do === "command")
   const outing = trail.slice(Math.max(departure, 0))
   const shapes = new Set(outing.flatMap(({ step }) => (step.do === "command" ? shapeOf(step) : [])))
-  const families = new Set(outing.flatMap((footprint) => familyOf(footprint) ?? []))
+  const families = new Set(outing.flatMap((taken) => familyOf(taken) ?? []))
   let related = false
-  return trail.map((footprint, at) => {
-    const { step, inPlugin, changed, atPrompt } = footprint
+  return trail.map((taken, at) => {
+    const { step, inPlugin, changed, atPrompt } = taken
     if (atPrompt) related = shapes.has(shapeOf(step))
-    const setsScene = at === prompt || at === resize || at === pluginCommand || (at > prompt && isTurn(footprint))
+    const setsScene = at === prompt || at === resize || at === pluginCommand || (at > prompt && isTurn(taken))
     const chance =
       at === trail.length - 1 || at === departure
         ? 0.9
@@ -46,7 +46,7 @@ export function suspectsOf(trail: ReadonlyArray<Footprint>): Array<Suspect> {
           ? 0.4
           : setsScene || (related && step.do === "command")
             ? 0.3
-            : inPlugin || related || families.has(familyOf(footprint) ?? "") || at >= trail.length - 5
+            : inPlugin || related || families.has(familyOf(taken) ?? "") || at >= trail.length - 5
               ? 0.1
               : changed
                 ? 0.03

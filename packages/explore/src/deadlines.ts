@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs"
 import * as Effect from "effect/Effect"
 
 /** How long to wait before something counts as wrong. */
-export interface Patience {
+export interface Deadlines {
   /** For a check to come true. */
   readonly checkMs: number
   /** For any answer. */
@@ -15,7 +15,7 @@ export interface Patience {
  * A walk only raises a suspicion, so it can be `hasty`. The replay that makes a finding of it is not. How long the
  * instance took to start shows how slow the machine is just now.
  */
-export function patienceFor(bootMs: number, hasty: boolean): Patience {
+export function deadlinesFor(bootMs: number, hasty: boolean): Deadlines {
   const checkMs = hasty ? Math.max(1500, bootMs) : Math.max(8000, 4 * bootMs)
   return { checkMs, answerMs: 3 * checkMs, answerCpuMs: hasty ? 1500 : 8000 }
 }
@@ -34,7 +34,7 @@ function cpuMs(pid: number): number {
 const tickMs = 250
 
 /** Ends when an answer is overdue. Time is counted in ticks, so none passes while this process is held up too. */
-export const overdue = Effect.fnUntraced(function* ({ answerMs, answerCpuMs }: Patience, pid?: number) {
+export const overdue = Effect.fnUntraced(function* ({ answerMs, answerCpuMs }: Deadlines, pid?: number) {
   const worked = (): number => (pid === undefined ? 0 : cpuMs(pid))
   yield* Effect.sleep(tickMs)
   const before = worked()

@@ -1,5 +1,3 @@
-import { withoutNumbers } from "./fault.ts"
-
 /** Where and when a move is taken. */
 export interface Where {
   readonly place: string
@@ -36,7 +34,9 @@ interface Tally {
 
 const none: Tally = { tries: 0, news: 0, changes: 0, fatal: 0 }
 
-const phrasesOf = (screen: string): Array<string> => withoutNumbers(screen).match(/\p{L}+(?: \p{L}+)?/gu) ?? []
+/** Durations, ids and paths differ between runs, and must not change a seed's choices. They have no such words. */
+const wordsOf = (screen: string): Array<string> =>
+  screen.match(/(?<=^|[\s"/])[A-Z]?[a-z]{4,}(?=$|[\s"]|[.,:]\s)/gm) ?? []
 
 /** A move is counted in its place, in those very circumstances, and after the move before it. */
 const tallyNames = ({ after, place, circumstances }: Where, move: string): ReadonlyArray<string> => [
@@ -48,20 +48,20 @@ const tallyNames = ({ after, place, circumstances }: Where, move: string): Reado
 const safetyOf = ({ fatal, tries }: Tally): number => (1 - fatal / (tries + 0.25)) ** 2
 
 /** What walks have tried, and what came of it. */
-export class Atlas {
+export class Coverage {
   constructor(
     private readonly tallies = new Map<string, Tally>(),
-    private readonly phrases = new Set<string>(),
+    private readonly words = new Set<string>(),
   ) {}
 
-  copy(): Atlas {
-    return new Atlas(new Map(this.tallies), new Set(this.phrases))
+  copy(): Coverage {
+    return new Coverage(new Map(this.tallies), new Set(this.words))
   }
 
   add(visit: Visit): void {
-    const known = this.phrases.size
-    for (const phrase of phrasesOf(visit.screen)) this.phrases.add(phrase)
-    const isNews = this.phrases.size > known
+    const known = this.words.size
+    for (const word of wordsOf(visit.screen)) this.words.add(word)
+    const isNews = this.words.size > known
     for (const name of [...tallyNames(visit, visit.move), visit.place, `${visit.kind} in ${visit.turn}`]) {
       const { tries, news, changes, fatal } = this.tally(name)
       this.tallies.set(name, {

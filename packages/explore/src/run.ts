@@ -4,19 +4,19 @@ import { findProgram } from "@drive/opencode"
 import { messageOf, pathOf, Signal } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { type Case, Cases } from "./cases.ts"
-import { checkExploration, checkMembers, checkModule, refuse } from "./check-options.ts"
+import { type TriageEntry, Triage } from "./triage.ts"
+import { checkSettings, checkMembers, checkModule, refuse } from "./check-options.ts"
 import { parseTime } from "./duration.ts"
 import { ExploreError, FindingsError } from "./errors.ts"
-import type { Exploration } from "./exploration.ts"
-import { withoutNumbers } from "./fault.ts"
-import { type Inquiry, investigate } from "./investigate.ts"
-import { Output } from "./output.ts"
-import { Dice } from "./random.ts"
-import { type Finding, type Report, reportFormat } from "./report.ts"
-import type { Step } from "./step.ts"
-import { findBuiltIns, walk } from "./walk.ts"
-import { type NextWalk, Walks } from "./walks.ts"
+import type { ExploreSettings } from "./settings.ts"
+import { withoutNumbers } from "./failed-check.ts"
+import { type InvestigateOptions, investigate } from "./investigate.ts"
+import { FindingsFolder } from "./output.ts"
+import { SeededRandom } from "./random.ts"
+import { type ExploreFinding, type ExploreReport, reportFormat } from "./report.ts"
+import type { WalkStep } from "./step.ts"
+import { findBuiltIns, walk } from "./random-walk.ts"
+import { type NextWalk, WalkQueue } from "./walk-queue.ts"
 
 /** How long and how widely to explore, and whom to tell. */
 export interface ExploreOptions {
@@ -32,9 +32,9 @@ export interface ExploreOptions {
   readonly shard?: { readonly index: number; readonly count: number } | undefined
   /** The folder for findings; `findings` by default. */
   readonly out?: string | URL | undefined
-  readonly onStep?: (taken: { readonly walk: number; readonly step: Step; readonly screen: string }) => void
+  readonly onStep?: (taken: { readonly walk: number; readonly step: WalkStep; readonly screen: string }) => void
   /** Is told of a finding once it is written, and again if a shorter one takes its place. */
-  readonly onFinding?: (finding: Finding) => void
+  readonly onFinding?: (finding: ExploreFinding) => void
 }
 
 const optionNames = ["seed", "time", "walks", "jobs", "shard", "out", "onStep", "onFinding"]
@@ -64,25 +64,25 @@ const readOptions = Effect.fnUntraced(function* (options: ExploreOptions) {
 
 /** Walks, looks into what the walks see, and gives the report, whatever is in it. */
 export const runExploration = Effect.fnUntraced(function* (
-  exploration: Exploration,
+  settings: ExploreSettings,
   options: ExploreOptions = {},
-): Effect.fn.Return<Report, unknown, Scope.Scope> {
-  yield* Effect.andThen(checkExploration(exploration), checkModule(exploration))
+): Effect.fn.Return<ExploreReport, unknown, Scope.Scope> {
+  yield* Effect.andThen(checkSettings(settings), checkModule(settings))
   const { seed, timeMs, mostWalks, jobs, shard } = yield* readOptions(options)
-  const program = yield* findProgram(exploration.opencode ?? {})
-  const output = yield* Output.open(pathOf(options.out ?? "findings"))
+  const program = yield* findProgram(settings.opencode ?? {})
+  const output = yield* FindingsFolder.open(pathOf(options.out ?? "findings"))
   const startedAt = performance.now()
   const elapsed = (): number => performance.now() - startedAt
   const isTimeUp = (): boolean => elapsed() >= timeMs
   const builtIns = yield* findBuiltIns(program)
 
-  const [walks, cases, changes] = [new Walks(), new Cases(), new Signal()]
+  const [walks, triage, changes] = [new WalkQueue(), new Triage(), new Signal()]
   const [screens, trouble] = [new Set<string>(), new Set<string>()]
   const counts = { steps: 0, replays: 0, walking: 0, troubleInARow: 0 }
-  const inquiry: Inquiry = {
-    exploration,
+  const investigation: InvestigateOptions = {
+    settings,
     program,
-    cases,
+    triage,
     output,
     seconds: () => Math.round(elapsed() / 100) / 10,
     isTimeUp: () => elapsed() >= timeMs + graceMs,
@@ -90,38 +90,38 @@ export const runExploration = Effect.fnUntraced(function* (
     onTrouble: (error) => trouble.add(messageOf(error).split("\n")[0] ?? ""),
   }
 
-  const takeWalk = ({ index, atlas, visits, end }: NextWalk): Effect.Effect<void, unknown> => {
+  const takeWalk = ({ index, coverage, visits, end }: NextWalk): Effect.Effect<void, unknown> => {
     const number = index * shard.count + shard.index
-    const onStep = (step: Step, screen: string): void => {
+    const onStep = (step: WalkStep, screen: string): void => {
       counts.steps++
       screens.add(digest(withoutNumbers(screen)))
       options.onStep?.({ walk: number, step, screen })
     }
-    const onSighting: Cases["add"] = (sighting) => (cases.add(sighting), changes.notify())
-    const dice = new Dice(seed).for(number)
+    const onSighting: Triage["add"] = (sighting) => (triage.add(sighting), changes.notify())
+    const random = new SeededRandom(seed).for(number)
     counts.walking++
-    return walk({ exploration, program, builtIns, dice, atlas, visits, isTimeUp, onStep, onSighting }).pipe(
+    return walk({ settings, program, builtIns, random, coverage, visits, isTimeUp, onStep, onSighting }).pipe(
       Effect.matchEffect({
         onSuccess: () => Effect.sync(() => void (counts.troubleInARow = 0)),
         // What stops the very first step, as a plugin that does not load does, is for the user to mend.
         onFailure: (error) =>
           error instanceof ExploreError || counts.steps === 0 || ++counts.troubleInARow >= mostTroubleInARow
             ? Effect.fail(error)
-            : Effect.sync(() => inquiry.onTrouble(error)),
+            : Effect.sync(() => investigation.onTrouble(error)),
       }),
       Effect.map(() => (counts.walking--, end())),
     )
   }
-  const lookInto = (opened: Case): Effect.Effect<void, unknown> =>
-    Effect.map(investigate(opened, inquiry), (finding) => {
+  const lookInto = (opened: TriageEntry): Effect.Effect<void, unknown> =>
+    Effect.map(investigate(opened, investigation), (finding) => {
       opened.finding = finding
       if (finding !== null) options.onFinding?.(finding)
     })
   /** Null when nothing is left to do, and undefined while nothing can be done yet. */
   const nextTask = (): Effect.Effect<void, unknown> | null | undefined => {
-    const opened = cases.open()
+    const opened = triage.open()
     if (opened !== undefined) return lookInto(opened)
-    if (isTimeUp() || walks.started >= mostWalks) return counts.walking > 0 || cases.isBusy ? undefined : null
+    if (isTimeUp() || walks.started >= mostWalks) return counts.walking > 0 || triage.isBusy ? undefined : null
     const next = walks.next()
     return next && takeWalk(next)
   }
@@ -138,20 +138,23 @@ export const runExploration = Effect.fnUntraced(function* (
     format: reportFormat,
     seed,
     opencode: program.version,
-    seconds: inquiry.seconds(),
+    seconds: investigation.seconds(),
     walks: walks.started,
     steps: counts.steps,
     screens: screens.size,
     replays: counts.replays,
-    findings: cases.findings,
-    unconfirmed: cases.unconfirmed.map(({ check, message }) => ({ check, message })),
+    findings: triage.findings,
+    unconfirmed: triage.unconfirmed.map(({ check, message }) => ({ check, message })),
     trouble: [...trouble],
   }
 }, Effect.scoped)
 
 /** Explores OpenCode, and gives the report. With any finding it fails, with a `FindingsError` that has the report. */
-export const explore = (exploration: Exploration = {}, options: ExploreOptions = {}): Effect.Effect<Report, unknown> =>
-  Effect.flatMap(runExploration(exploration, options), (report) => {
+export const explore = (
+  settings: ExploreSettings = {},
+  options: ExploreOptions = {},
+): Effect.Effect<ExploreReport, unknown> =>
+  Effect.flatMap(runExploration(settings, options), (report) => {
     const { findings, seed } = report
     const lines = findings.map(({ message, program }) => `\n  ${message}\n    ${program}`)
     const message = `${plural(findings.length, "finding")} with the seed ${seed}:${lines.join("")}`

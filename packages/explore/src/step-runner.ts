@@ -6,15 +6,15 @@ import { Prompts } from "./checks/prompts.ts"
 import { checkRedraw } from "./checks/redraw.ts"
 import { crashShown, debrisIn, strayText } from "./checks/text.ts"
 import { ExploreError } from "./errors.ts"
-import type { Exploration, Property } from "./exploration.ts"
-import { type Fault, Halt, named, symptom } from "./fault.ts"
+import type { ExploreSettings, WalkProperty } from "./settings.ts"
+import { type FailedCheck, WalkEnded, named, symptom } from "./failed-check.ts"
 import { workOf } from "./perform.ts"
-import { type Scene, viewOf } from "./scene.ts"
-import { Stage, type StepError } from "./stage.ts"
-import { isPassive, type Step } from "./step.ts"
-import type { Venue } from "./venue.ts"
+import { type Observation, viewOf } from "./observation.ts"
+import { Watcher, type StepError } from "./watcher.ts"
+import { isPassive, type WalkStep } from "./step.ts"
+import type { FreshInstance } from "./fresh-instance.ts"
 
-type WalkError = Exclude<StepError, Halt> | ExploreError
+type WalkError = Exclude<StepError, WalkEnded> | ExploreError
 
 /** OpenTUI's console and its statistics lie over the TUI, and show logs and timings as they are. */
 const debugOverlay = /Console \(Focused\)|Debug Information|\[Copy \(ctrl\+/
@@ -23,9 +23,9 @@ const debugOverlay = /Console \(Focused\)|Debug Information|\[Copy \(ctrl\+/
 const exitNoticeMs = 1000
 
 /** Takes steps on an instance of its own, and makes every check after each. */
-export class Walker {
+export class StepRunner {
   /** The faults so far, each once. */
-  readonly faults: Array<Fault> = []
+  readonly faults: Array<FailedCheck> = []
   /** Whether no further step can be taken. */
   halted = false
   private readonly prompts: Prompts
@@ -33,13 +33,13 @@ export class Walker {
   private readonly supplied = new Set<string>()
 
   private constructor(
-    private readonly exploration: Exploration,
-    readonly stage: Stage,
-    public scene: Scene,
+    private readonly settings: ExploreSettings,
+    readonly watcher: Watcher,
+    public seen: Observation,
   ) {
-    this.prompts = new Prompts(stage)
-    this.supply(exploration.project?.files)
-    stage.handle.instance.actions.intercept(({ kind, name, args }, operation) => {
+    this.prompts = new Prompts(watcher)
+    this.supply(settings.project?.files)
+    watcher.handle.instance.actions.intercept(({ kind, name, args }, operation) => {
       if (kind === "input" || /^(step|llm|fs|call)\b/.test(name)) this.supply(args)
       return operation
     })
@@ -47,31 +47,31 @@ export class Walker {
 
   /** Takes over an instance for as long as the scope lasts, and checks its first screen. */
   static readonly open = Effect.fnUntraced(function* (
-    exploration: Exploration,
-    venue: Venue,
+    settings: ExploreSettings,
+    fresh: FreshInstance,
     hasty: boolean,
-  ): Effect.fn.Return<Walker, WalkError, Scope.Scope> {
-    const stage = yield* Stage.open(venue, hasty)
+  ): Effect.fn.Return<StepRunner, WalkError, Scope.Scope> {
+    const watcher = yield* Watcher.open(fresh, hasty)
     const first = Effect.catchTag(
-      stage.look,
+      watcher.look,
       "Halt",
       () => new ExploreError({ message: "The TUI hangs as it starts." }),
     )
-    const walker = new Walker(exploration, stage, yield* first)
-    yield* walker.linger(0)
-    return walker
+    const runner = new StepRunner(settings, watcher, yield* first)
+    yield* runner.linger(0)
+    return runner
   })
 
   /** Takes a step, and gives whether it could be taken. */
-  take(step: Step): Effect.Effect<boolean, WalkError> {
+  take(step: WalkStep): Effect.Effect<boolean, WalkError> {
     return Effect.suspend(() => {
-      const { exploration, stage, scene, prompts } = this
-      const work = this.halted ? undefined : workOf(step, { exploration, stage, scene, prompts })
+      const { settings, watcher, seen, prompts } = this
+      const work = this.halted ? undefined : workOf(step, { settings, watcher, seen, prompts })
       if (work === undefined) return Effect.succeed(false)
-      prompts.before(step, scene)
+      prompts.before(step, seen)
       // As an action, it is in the trace.
-      const checked = (_: Step): Effect.Effect<void, WalkError> => this.checked(step, work)
-      return Effect.as(stage.handle.instance.actions.wrap("", { step: checked }).step(step), true)
+      const checked = (_: WalkStep): Effect.Effect<void, WalkError> => this.checked(step, work)
+      return Effect.as(watcher.handle.instance.actions.wrap("", { step: checked }).step(step), true)
     })
   }
 
@@ -84,23 +84,23 @@ export class Walker {
     for (const text of debrisIn(JSON.stringify(given) ?? "")) this.supplied.add(text)
   }
 
-  private note(fault: Fault | undefined): void {
+  private note(fault: FailedCheck | undefined): void {
     if (fault === undefined || this.faults.some(({ key }) => key === fault.key)) return
-    const ignored = this.exploration.ignore?.some((each) => each === fault.check || fault.message.includes(each))
+    const ignored = this.settings.ignore?.some((each) => each === fault.check || fault.message.includes(each))
     if (!ignored) this.faults.push(fault)
   }
 
   private checked(
-    step: Step,
+    step: WalkStep,
     work: Effect.Effect<unknown, StepError>,
     stillMs?: number,
   ): Effect.Effect<void, WalkError> {
-    const { stage } = this
+    const { watcher } = this
     const all = work.pipe(
-      Effect.andThen(stage.rest(stillMs)),
+      Effect.andThen(watcher.rest(stillMs)),
       Effect.flatMap((still) => this.check(step, still)),
     )
-    return Effect.catch(stage.handle.guard(all), (error) =>
+    return Effect.catch(watcher.handle.guard(all), (error) =>
       Effect.map(this.explain(error, step), (fault) => {
         this.halted = true
         this.note(fault)
@@ -108,33 +108,33 @@ export class Walker {
     )
   }
 
-  private check(step: Step, still: boolean): Effect.Effect<void, StepError | ExploreError> {
+  private check(step: WalkStep, still: boolean): Effect.Effect<void, StepError | ExploreError> {
     return Effect.gen({ self: this }, function* () {
-      const { stage } = this
-      const scene = (this.scene = yield* stage.look)
-      if (debugOverlay.test(scene.screen)) return yield* new Halt({})
-      const crash = crashShown(scene.texts)
-      if (crash !== undefined) return yield* new Halt({ fault: crash })
-      const crashes = yield* stage.answered(stage.session.crashes)
+      const { watcher } = this
+      const seen = (this.seen = yield* watcher.look)
+      if (debugOverlay.test(seen.screen)) return yield* new WalkEnded({})
+      const crash = crashShown(seen.texts)
+      if (crash !== undefined) return yield* new WalkEnded({ fault: crash })
+      const crashes = yield* watcher.answered(watcher.session.crashes)
       for (const words of crashes) this.note(named("crash", words, words))
-      for (const error of scene.uncaught) this.note(named("error", error, `Nothing caught this in the TUI: ${error}`))
+      for (const error of seen.uncaught) this.note(named("error", error, `Nothing caught this in the TUI: ${error}`))
       // The toast of a view that crashed quotes its error, which often has such words.
-      if (crashes.length > 0) return yield* new Halt({})
-      for (const fault of strayText(scene.screen, this.supplied)) this.note(fault)
-      if (still) this.note(yield* checkRedraw(stage, scene))
-      const fault = yield* this.prompts.check(step, scene)
-      if (fault !== undefined) return yield* new Halt({ fault })
-      for (const [name, property] of Object.entries(this.exploration.properties ?? {}))
-        if (yield* stage.persisting(this.isBroken(name, property)))
-          return yield* new Halt({ fault: named("property", name, `The property "${name}" does not hold.`) })
+      if (crashes.length > 0) return yield* new WalkEnded({})
+      for (const fault of strayText(seen.screen, this.supplied)) this.note(fault)
+      if (still) this.note(yield* checkRedraw(watcher, seen))
+      const fault = yield* this.prompts.check(step, seen)
+      if (fault !== undefined) return yield* new WalkEnded({ fault })
+      for (const [name, property] of Object.entries(this.settings.properties ?? {}))
+        if (yield* watcher.persisting(this.isBroken(name, property)))
+          return yield* new WalkEnded({ fault: named("property", name, `The property "${name}" does not hold.`) })
     })
   }
 
-  private isBroken(name: string, property: Property): Effect.Effect<true | undefined, StepError | ExploreError> {
-    const { stage } = this
-    return Effect.flatMap(stage.look, (scene) => {
+  private isBroken(name: string, property: WalkProperty): Effect.Effect<true | undefined, StepError | ExploreError> {
+    const { watcher } = this
+    return Effect.flatMap(watcher.look, (seen) => {
       const tried = Effect.flatMap(
-        Effect.try({ try: () => property({ ...stage.driver, ...viewOf(scene) }), catch: (cause) => cause }),
+        Effect.try({ try: () => property({ ...watcher.driver, ...viewOf(seen) }), catch: (cause) => cause }),
         (result) => (Effect.isEffect(result) ? result : Effect.succeed(result)),
       )
       return Effect.matchEffect(tried, {
@@ -144,7 +144,7 @@ export class Walker {
             : new ExploreError({ message: `The property "${name}" must give a boolean, or an Effect of one.` }),
         onFailure: (cause) =>
           Effect.andThen(
-            stage.look,
+            watcher.look,
             new ExploreError({ message: `The property "${name}" failed: ${messageOf(cause)}`, cause }),
           ),
       })
@@ -152,14 +152,14 @@ export class Walker {
   }
 
   /** The fault behind an error, if it is OpenCode's. Any other error is passed on. */
-  private explain(error: StepError | ExploreError, step: Step): Effect.Effect<Fault | undefined, WalkError> {
-    if (error instanceof Halt) return Effect.succeed(error.fault)
+  private explain(error: StepError | ExploreError, step: WalkStep): Effect.Effect<FailedCheck | undefined, WalkError> {
+    if (error instanceof WalkEnded) return Effect.succeed(error.fault)
     if (error instanceof TerminalExitedError) {
       const told = error.status.code === 0 && !isPassive(step) && step.do !== "prompt"
       const message = (error.summary ?? "").replace(' "main"', "")
       return Effect.succeed(told ? undefined : symptom("crash", message, message))
     }
-    return Effect.matchEffect(this.stage.handle.guard(Effect.sleep(exitNoticeMs)), {
+    return Effect.matchEffect(this.watcher.handle.guard(Effect.sleep(exitNoticeMs)), {
       onSuccess: () => Effect.fail(error),
       onFailure: (failure) => {
         const [message = ""] = failure.message.split(/(?<=\.)\s/)

@@ -1,7 +1,7 @@
 import * as Data from "effect/Data"
 
 /** The checks that a walk makes. `property` and `action` are the exploration's own. */
-export type Check =
+export type CheckName =
   | "crash"
   | "hang"
   | "error"
@@ -14,8 +14,8 @@ export type Check =
   | "action"
 
 /** A check that failed. */
-export interface Fault {
-  readonly check: Check
+export interface FailedCheck {
+  readonly check: CheckName
   /** What went wrong, in one line. */
   readonly message: string
   /** The same in each sighting of one bug, whatever led to it. */
@@ -28,7 +28,7 @@ export interface Fault {
 export const withoutNumbers = (text: string): string => text.replace(/\b[a-z]{3}_\w{8,}|\d+/g, "0")
 
 /** A fault that only its steps tell from others of its kind. */
-export const symptom = (check: Check, kind: string, message: string): Fault => ({
+export const symptom = (check: CheckName, kind: string, message: string): FailedCheck => ({
   check,
   message,
   key: `${check}: ${kind}`,
@@ -36,7 +36,7 @@ export const symptom = (check: Check, kind: string, message: string): Fault => (
 })
 
 /** A fault that is known by some words of its own. */
-export const named = (check: Check, words: string, message: string): Fault => ({
+export const named = (check: CheckName, words: string, message: string): FailedCheck => ({
   check,
   message,
   key: `${check}: ${withoutNumbers(words)}`,
@@ -44,4 +44,4 @@ export const named = (check: Check, words: string, message: string): Fault => ({
 })
 
 /** A walk cannot go on. With no fault, nothing is wrong: the TUI was told to quit, for one. */
-export class Halt extends Data.TaggedError("Halt")<{ readonly fault?: Fault | undefined }> {}
+export class WalkEnded extends Data.TaggedError("Halt")<{ readonly fault?: FailedCheck | undefined }> {}

@@ -5,7 +5,7 @@ import type * as Effect from "effect/Effect"
 import { permissions, project } from "./samples.ts"
 
 /** What the TUI shows between two steps. */
-export interface View {
+export interface ScreenView {
   /** As plain text. */
   readonly screen: string
   /** The title of the dialog that is open. */
@@ -17,29 +17,32 @@ export interface View {
 }
 
 /** Something of your own for a walk to do. If it fails, that is a finding. */
-export interface Action {
+export interface WalkAction {
   /** How often it is chosen among your others; 1 by default. */
   readonly weight?: number
   /** Whether it can be done now. By default it always can. */
-  readonly when?: (view: View) => boolean
+  readonly when?: (view: ScreenView) => boolean
   /** `pick` chooses at random, and the same in a replay. */
   readonly run: (
-    context: Driver & View & { readonly pick: <A>(items: ReadonlyArray<A>) => A },
+    context: Driver & ScreenView & { readonly pick: <A>(items: ReadonlyArray<A>) => A },
   ) => Effect.Effect<unknown, unknown>
 }
 
 /** Something that must hold after each step. It may take a moment to come true. It must change nothing. */
-export type Property = (context: Driver & View) => boolean | Effect.Effect<boolean, unknown>
+export type WalkProperty = (context: Driver & ScreenView) => boolean | Effect.Effect<boolean, unknown>
 
 /** What to explore. */
-export interface Exploration extends Pick<InstanceOptions, "plugins" | "project" | "config" | "tuiConfig" | "setup"> {
+export interface ExploreSettings extends Pick<
+  InstanceOptions,
+  "plugins" | "project" | "config" | "tuiConfig" | "setup"
+> {
   readonly opencode?: ProgramChoice
-  readonly actions?: Readonly<Record<string, Action>>
-  readonly properties?: Readonly<Record<string, Property>>
+  readonly actions?: Readonly<Record<string, WalkAction>>
+  readonly properties?: Readonly<Record<string, WalkProperty>>
   /** Checks to leave out, by name, and faults to pass over, by a part of their message. */
   readonly ignore?: ReadonlyArray<string>
   /**
-   * `import.meta.url` of the module that exports this as `exploration`, from which each finding's program imports it.
+   * `import.meta.url` of the module that exports this as `settings`, from which each finding's program imports it.
    * It can be left out if there is no more than `plugins`, `opencode` and `ignore`.
    */
   readonly module?: string | URL
@@ -49,15 +52,15 @@ export interface Exploration extends Pick<InstanceOptions, "plugins" | "project"
 export const answeredTools = ["shell", "webfetch"] as const
 
 /** The options of the instance that a walk runs in. */
-export const driverOptions = (exploration: Exploration): DriverOptions => ({
+export const driverOptions = (settings: ExploreSettings): DriverOptions => ({
   harmless: true,
   network: true,
   tools: answeredTools,
-  plugins: exploration.plugins,
-  setup: exploration.setup,
-  tuiConfig: exploration.tuiConfig,
-  config: mergeJson({ permissions }, exploration.config ?? {}),
-  project: { git: true, ...exploration.project, files: { ...project, ...exploration.project?.files } },
+  plugins: settings.plugins,
+  setup: settings.setup,
+  tuiConfig: settings.tuiConfig,
+  config: mergeJson({ permissions }, settings.config ?? {}),
+  project: { git: true, ...settings.project, files: { ...project, ...settings.project?.files } },
   trace: false,
   opencode: {
     compatibility: "required",
