@@ -6,7 +6,7 @@ import { type FileSystemError, writeAtomic } from "@drive/process"
 import { type RenderError, renderPng } from "@drive/render"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
-import { flowTo } from "./commands/follow.ts"
+import { flowThrough, flowTo } from "./commands/follow.ts"
 import { CaptureError } from "./errors.ts"
 import { findAddress, type Flow, hasState } from "./flow.ts"
 import { takeOverWorktree } from "./git/worktrees.ts"
@@ -65,7 +65,7 @@ export const flowScript = Effect.fnUntraced(function* (
   options: Reproduction & { readonly output?: string | undefined },
 ): Effect.fn.Return<Script, CaptureError> {
   const { flow: whole, state } = yield* locate(flows, options)
-  const flow = flowTo(whole, state)
+  const flow = flowThrough(whole, state)
   const { program, theme = defaultTheme, timeout, output } = options
   const startedAt = performance.now()
   return defineScript({

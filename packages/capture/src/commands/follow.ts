@@ -27,11 +27,11 @@ const follow = Effect.fnUntraced(function* (
   if (step !== undefined) yield* take(step === enterStep ? undefined : yield* commandNamed(ui, step))
 }, Effect.scoped)
 
-/** A flow that goes straight to one state and ends there, be it one of its own or one that a command draws. */
-export function flowTo(flow: Flow, id: string): Flow {
+/** A flow that comes to a state. If that is one which a command draws, it turns off to it from its start. */
+export function flowThrough(flow: Flow, id: string): Flow {
   const route = routeIn(flow, id)
-  if (route === undefined) return flowUntil(flow, id)
-  const extended: Flow = {
+  if (route === undefined) return flow
+  return {
     ...flow,
     harmless: true,
     commands: false,
@@ -44,5 +44,7 @@ export function flowTo(flow: Flow, id: string): Flow {
       })
     },
   }
-  return flowUntil(extended, id)
 }
+
+/** The same, cut short so that it ends there. */
+export const flowTo = (flow: Flow, id: string): Flow => flowUntil(flowThrough(flow, id), id)
