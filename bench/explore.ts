@@ -54,7 +54,14 @@ async function drive(): Promise<{ readonly bugs: number; readonly screens: numbe
   const screens: Array<string> = []
   const options = { seed: Number(process.env.EXPLORE_SEED ?? 1), time: `${seconds}s`, out: join(scratch, "findings") }
   const { findings, replays, unconfirmed } = await Effect.runPromise(
-    runExploration({ plugins: [plugin] }, { ...options, onStep: ({ screen }) => screens.push(screen) }),
+    runExploration(
+      { plugins: [plugin] },
+      {
+        ...options,
+        onFinding: ({ seconds: at, steps, message }) => console.log(`  ${at} s, ${steps.length} steps: ${message}`),
+        onStep: ({ screen }) => screens.push(screen),
+      },
+    ),
   )
   const inTime = findings.filter((finding) => finding.seconds <= seconds)
   const found = Object.entries(planted).flatMap(([name, [told, least]]) => {

@@ -17,6 +17,9 @@ const version = "0.7.0"
 /** A TUI that hangs or is trapped would use up the rest of a run, so there is a fresh start this often. */
 const runSeconds = 20
 
+/** With its default of 5, it types faster than OpenCode can draw, and sees half as many screens. */
+const quiescenceMs = 50
+
 /** What Bombadil saw in its runs. */
 export interface BombadilResult {
   readonly screens: Array<string>
@@ -44,7 +47,7 @@ function install(): ReadonlyArray<string> {
     `node_modules/@antithesishq/bombadil/binaries/bombadil-${process.platform}-${process.arch}`,
   )
   chmodSync(binary, 0o755)
-  return [binary, "terminal", "test", "--specification", specification]
+  return [binary, "terminal", "test", "--specification", specification, "--quiescence-timeout-ms", String(quiescenceMs)]
 }
 
 async function readTrace(path: string, result: BombadilResult): Promise<void> {

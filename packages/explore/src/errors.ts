@@ -15,7 +15,7 @@ export class FindingsError extends Data.TaggedError("FindingsError")<{
 }> {}
 
 /** A check failed as some steps were replayed. */
-export class FailedCheckError extends Data.TaggedError("FaultError")<{
+export class FailedCheckError extends Data.TaggedError("FailedCheckError")<{
   readonly message: string
   readonly fault: FailedCheck
 }> {}

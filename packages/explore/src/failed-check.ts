@@ -44,4 +44,4 @@ export const named = (check: CheckName, words: string, message: string): FailedC
 })
 
 /** A walk cannot go on. With no fault, nothing is wrong: the TUI was told to quit, for one. */
-export class WalkEnded extends Data.TaggedError("Halt")<{ readonly fault?: FailedCheck | undefined }> {}
+export class WalkEnded extends Data.TaggedError("WalkEnded")<{ readonly fault?: FailedCheck | undefined }> {}

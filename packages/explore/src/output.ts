@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { draftsIn, openDraft } from "@drive/capture"
-import { type FileSystemError, lock, tryFile, writeAtomic } from "@drive/process"
+import { ancestors, codeOf, type FileSystemError, lock, tryFile, writeAtomic } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { FailedCheck } from "./failed-check.ts"
@@ -26,6 +26,16 @@ const isThere = (path: string): boolean => lstatSync(path, { throwIfNoEntry: fal
 const holds = (path: string, text: string | undefined): boolean =>
   lstatSync(path, { throwIfNoEntry: false })?.isFile() === true && readFileSync(path, "utf8") === text
 
+/** Node's own recursive `mkdir` never returns where no folder can be made, as in `/proc`. */
+function createFolder(path: string): void {
+  for (const folder of ancestors(path).toReversed())
+    try {
+      if (!isThere(folder)) mkdirSync(folder)
+    } catch (cause) {
+      if (codeOf(cause) !== "EEXIST") throw cause
+    }
+}
+
 /** The folder of findings. It replaces no file, and deletes only what it has itself just written. */
 export class FindingsFolder {
   private readonly written = new Map<string, string>()
@@ -39,7 +49,7 @@ export class FindingsFolder {
   static readonly open = Effect.fnUntraced(function* (
     folder: string,
   ): Effect.fn.Return<FindingsFolder, FileSystemError, Scope.Scope> {
-    yield* tryFile("create", folder, () => mkdirSync(draftsIn(folder), { recursive: true }))
+    yield* tryFile("create", folder, () => createFolder(draftsIn(folder)))
     // This fails while another run has a draft.
     yield* Effect.addFinalizer(() => Effect.ignore(Effect.try(() => rmdirSync(draftsIn(folder)))))
     return new FindingsFolder(folder, yield* openDraft(folder))

@@ -54,7 +54,7 @@ export class StepRunner {
     const watcher = yield* Watcher.open(fresh, hasty)
     const first = Effect.catchTag(
       watcher.look,
-      "Halt",
+      "WalkEnded",
       () => new ExploreError({ message: "The TUI hangs as it starts." }),
     )
     const runner = new StepRunner(settings, watcher, yield* first)
