@@ -11,16 +11,30 @@ import { root } from "../bundle.ts"
 import { blocksOf, installGlobally, save, shellScript } from "./pages.ts"
 
 /** A file that a guide makes or prints the path of. For a web page, also its height and what to do there first. */
-type Source = string | { readonly page: string; readonly height: number; readonly show?: (page: Page) => Promise<void> }
+type Source = string | { readonly page: string; readonly height: number; readonly show: (page: Page) => Promise<void> }
 
-const change = (address: string) => (page: Page) => page.locator(`[data-address="${address}"]`).click()
+const overview = (page: Page): Promise<void> => page.locator("[data-address]").first().waitFor()
+
+const change =
+  (address: string) =>
+  async (page: Page): Promise<void> => {
+    await page.locator(`[data-address="${address}"]`).click()
+    await page.locator(".stage .text span").last().waitFor()
+  }
+
+/** Runs in the page. */
+const fullyDrawn = (): Promise<unknown> =>
+  Promise.all([
+    document.fonts.ready,
+    ...Array.from(document.images, (image) => Object.assign(image, { loading: "eager" }).decode()),
+  ])
 
 const report = "report/index.html"
 
 const guides: Readonly<Record<string, Readonly<Record<string, Source>>>> = {
   "getting-started": { "hello.png": "hello.png", "permission.png": "permission.png" },
   review: {
-    "review.png": { page: report, height: 760 },
+    "review.png": { page: report, height: 760, show: overview },
     "review-change.png": { page: report, height: 670, show: change("home/home") },
   },
   plugins: { "greeter.png": "greeter.png" },
@@ -82,8 +96,8 @@ try {
         const viewport = { width: 1280, height: source.height }
         const page = await browser.newPage({ viewport, deviceScaleFactor: 1.5, colorScheme: "dark" })
         await page.goto(pathToFileURL(find(source.page)).href)
-        await source.show?.(page)
-        await page.waitForLoadState("networkidle")
+        await source.show(page)
+        await page.evaluate(fullyDrawn)
         await page.mouse.move(0, 0)
         await page.screenshot({ path, animations: "disabled" })
       }
