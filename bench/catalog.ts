@@ -21,16 +21,24 @@ showRatio("bare turns", reproduce / turn, { atMost: 2.5 })
 
 // One capture is too long to repeat, so the turns that it is held against are taken on both sides of it.
 const out = join(scratch, "captures")
-const captureIn = (...themes: ReadonlyArray<string>): Promise<number> =>
-  timed(() => drive("capture", ...themes.flatMap((theme) => ["--theme", theme]), "--out", out))
-const [inOne, inThree] = [await captureIn("opencode"), await captureIn("opencode", "dracula", "nord")]
+const captureOf = (flows: ReadonlyArray<string>, themes: ReadonlyArray<string>, into: string): Promise<number> =>
+  timed(() =>
+    drive("capture", ...flows.map((id) => `--flow=${id}`), ...themes.map((name) => `--theme=${name}`), "--out", into),
+  )
+const written = [...new Set((await drive("states")).match(/^[^/\n]+/gm))].filter((id) => id !== "commands")
+const inOne = await captureOf(written, ["opencode"], out)
+const inThree = await captureOf(written, ["opencode", "dracula", "nord"], out)
+const ofCommands = await captureOf(["commands"], ["opencode"], join(scratch, "commands"))
 const turnAround = (turn + median([await bareTurn(), await bareTurn(), await bareTurn()])) / 2
-const real = await Effect.runPromise(readSet(join(out, `${pinnedVersion}--opencode`)))
-const states = real.flows.flatMap((flow) => flow.states).length
-show(`capture of a catalog of ${states} states, in one theme`, inOne / 1000, "s")
+const setIn = (folder: string) => Effect.runPromise(readSet(join(folder, `${pinnedVersion}--opencode`)))
+const [real, commands] = [await setIn(out), await setIn(join(scratch, "commands"))]
+const [states = 0, found = 0] = [real, commands].map((set) => set.flows.flatMap((flow) => flow.states).length)
+show(`capture of the ${states} states of the written flows, in one theme`, inOne / 1000, "s")
 showRatio("bare turns", inOne / turnAround, { atMost: 18 })
 show("The same in three themes", inThree / 1000, "s")
 showRatio("bare turns", inThree / turnAround, { atMost: 30 })
+show(`capture of the ${found} states that the flow commands finds`, ofCommands / 1000, "s")
+showRatio("the time for each state", ofCommands / found / (inOne / states), { atMost: 1 })
 
 /** The milliseconds for each state of a diff in which all of them changed, with its pictures and the start of Node. */
 function diffEach(label: string, count: number, before: string, after: string): number {
