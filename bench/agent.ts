@@ -25,7 +25,7 @@ interface Contender {
   readonly name: string
   readonly command: Command
   readonly env: Record<string, string>
-  readonly read: (path: string) => Llm.Call
+  readonly read: (path: string) => Llm.ToolCallFields
 }
 
 interface Sample {
@@ -44,7 +44,7 @@ const onOpenAi = ({ url, apiKey }: Model) => ({ OPENAI_BASE_URL: `${url}/v1`, OP
 function contenders(opencode: Command, model: Model): ReadonlyArray<Contender> {
   const occ: Command = [process.execPath, bin, "-p", prompt]
   const anthropic = onAnthropic(model)
-  const read = (file_path: string): Llm.Call => ({ name: "Read", input: { file_path } })
+  const read = (file_path: string): Llm.ToolCallFields => ({ name: "Read", input: { file_path } })
   return [
     {
       name: `opencode run ${pinnedVersion}`,

@@ -1,4 +1,4 @@
-import type { StillOptions } from "@drive/capture"
+import type { StillScreenOptions } from "@drive/capture"
 import type { WaitOptions } from "@drive/driver"
 import { driveTest, type TextColors, toContainText, toHaveColor, toMatchScreen } from "@drive/testing"
 import { expect } from "vitest"
@@ -6,7 +6,7 @@ import { expect } from "vitest"
 declare module "vitest" {
   interface Matchers<T> {
     /** Settles a `ui`, and compares its screen with the snapshot of this name. Await it. */
-    toMatchScreen(name: string, options?: StillOptions): Promise<void>
+    toMatchScreen(name: string, options?: StillScreenOptions): Promise<void>
     /** Waits until text is on the screen of a `ui` or, with `not`, is gone. Await it. */
     toContainText(text: string | RegExp, options?: WaitOptions): Promise<void>
     /** Waits until text shows in these colours. Await it. */

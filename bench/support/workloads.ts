@@ -8,7 +8,7 @@ import { median, show } from "../harness.ts"
 export interface Workload {
   readonly prompts: ReadonlyArray<string>
   /** What the model calls after each prompt, before it replies. */
-  readonly calls?: ReadonlyArray<Llm.Call>
+  readonly calls?: ReadonlyArray<Llm.ToolCallFields>
   readonly reply?: string
 }
 

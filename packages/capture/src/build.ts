@@ -1,4 +1,4 @@
-import type { FindError, Program } from "@drive/opencode"
+import type { GenerationNumber, FindError, Program } from "@drive/opencode"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 
@@ -11,7 +11,7 @@ export interface Runnable {
 
 /** An OpenCode and its plugins, known by their content before anything is installed. */
 export interface Build {
-  readonly generation: 1 | 2
+  readonly generation: GenerationNumber
   /** Equal for two builds that are the same. */
   readonly digest: string
   /** True if it can change while its digest does not, as a wrapper script can. Its results are then never cached. */

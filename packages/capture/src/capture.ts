@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os"
-import { didYouMean } from "@drive/opencode"
+import { type GenerationNumber, didYouMean } from "@drive/opencode"
 import { requireFfmpeg, type RenderError } from "@drive/render"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
@@ -88,7 +88,7 @@ export function distinctThemes(given: ReadonlyArray<Theme> = []): Effect.Effect<
 /** Fails unless some flow fits a generation. */
 export const checkFit = (
   flows: ReadonlyArray<Flow>,
-  generation: 1 | 2,
+  generation: GenerationNumber,
   label: string,
 ): Effect.Effect<void, CaptureError> =>
   flows.some((flow) => fits(flow, generation))

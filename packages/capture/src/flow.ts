@@ -1,6 +1,6 @@
 import type { Errors, InstanceOptions, ScriptContext, Viewport } from "@drive/driver"
 import type { Mask } from "@drive/frame"
-import { didYouMean } from "@drive/opencode"
+import { type GenerationNumber, didYouMean } from "@drive/opencode"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
@@ -20,12 +20,12 @@ export interface State {
   /** What must be gone by then. */
   readonly hides?: ScreenText
   /** The generations of OpenCode that have this state, if not all of the flow's do. */
-  readonly generations?: ReadonlyArray<1 | 2>
+  readonly generations?: ReadonlyArray<GenerationNumber>
 }
 
 /** What a flow is given: all that a script is, and its checkpoints. */
 export interface FlowContext<Id extends string = string> extends ScriptContext {
-  readonly generation: 1 | 2
+  readonly generation: GenerationNumber
   /** Waits until the screen shows a state and is still, and captures it. States come in the order of `states`. */
   readonly checkpoint: (state: Id) => Effect.Effect<void, Errors.DriverError | CaptureError>
 }
@@ -39,7 +39,7 @@ export interface FlowDefinition<Id extends string = string> extends Omit<
   readonly title: string
   readonly tags?: ReadonlyArray<string>
   /** The generations of OpenCode that it fits; `[2]` by default. */
-  readonly generations?: ReadonlyArray<1 | 2>
+  readonly generations?: ReadonlyArray<GenerationNumber>
   /** 118x34 by default. */
   readonly viewport?: Viewport
   /** Variables to add to OpenCode's environment. */
@@ -89,7 +89,7 @@ export const defineFlow = <Id extends string>(flow: FlowDefinition<Id>): Flow =>
 })
 
 /** The states of a flow in order: all of them, or those that one generation has. */
-export const statesOf = (flow: Flow, generation?: 1 | 2): ReadonlyArray<State & { readonly id: string }> =>
+export const statesOf = (flow: Flow, generation?: GenerationNumber): ReadonlyArray<State & { readonly id: string }> =>
   Object.entries(flow.states)
     .map(([id, state]) => ({ ...state, id }))
     .filter(
@@ -99,7 +99,7 @@ export const statesOf = (flow: Flow, generation?: 1 | 2): ReadonlyArray<State & 
     )
 
 /** Whether a flow has any state on a generation. */
-export const fits = (flow: Flow, generation: 1 | 2): boolean => statesOf(flow, generation).length > 0
+export const fits = (flow: Flow, generation: GenerationNumber): boolean => statesOf(flow, generation).length > 0
 
 /** Each `flow/state`, in order. */
 export const addressesOf = (flows: ReadonlyArray<Flow>): ReadonlyArray<string> =>
@@ -110,7 +110,7 @@ export const routeIn = (flow: Flow, id: string): Route | undefined =>
   flow.commands && !Object.hasOwn(flow.states, id) ? routeOf(id, Object.keys(flow.states)) : undefined
 
 /** Whether a flow has a state on a generation or, for one that a command draws, the state that it starts from. */
-export const hasState = (flow: Flow, state: string, generation: 1 | 2): boolean =>
+export const hasState = (flow: Flow, state: string, generation: GenerationNumber): boolean =>
   statesOf(flow, generation).some(({ id }) => id === (routeIn(flow, state)?.from ?? state))
 
 /** The flow that has an address, and the state's id. Only OpenCode can say whether it has a command. */

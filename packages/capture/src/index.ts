@@ -67,7 +67,7 @@ export {
 } from "./site-format.ts"
 export { findSources, openSources, programSource, type Source, type SourceOptions } from "./source.ts"
 export { shortLived } from "./stage.ts"
-export { type StillOptions, stillScreen } from "./still.ts"
+export { type StillScreenOptions, stillScreen } from "./still.ts"
 export { summarize } from "./summary.ts"
 export { defaultTheme, readTheme, type Theme } from "./theme.ts"
 export {

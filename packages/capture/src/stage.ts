@@ -1,5 +1,5 @@
 import type { Errors, OpenCodeDriver, ScriptContext } from "@drive/driver"
-import { mergeJson, pluginEnv, themeFiles } from "@drive/opencode"
+import { type GenerationNumber, mergeJson, pluginEnv, themeFiles } from "@drive/opencode"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Runnable } from "./build.ts"
@@ -56,7 +56,7 @@ export function flowOptions(
 
 /** How to run a flow on an instance that is ready. */
 export interface Staging {
-  readonly generation: 1 | 2
+  readonly generation: GenerationNumber
   /** How long the instance took to start. */
   readonly bootMs: number
   /** Runs at each checkpoint, once the screen is still. `unexpected` is what the flow waited for in vain on its way. */

@@ -12,7 +12,7 @@ const version: Mask = {
 }
 
 /** How to take a still. */
-export interface StillOptions extends WaitOptions {
+export interface StillScreenOptions extends WaitOptions {
   /** Text of your own that varies between runs. */
   readonly masks?: ReadonlyArray<Mask> | undefined
 }
@@ -25,5 +25,7 @@ export const normalizedScreen = (ui: Ui, masks: ReadonlyArray<Mask> = []): Effec
   })
 
 /** Waits until the screen is still, and gives it normalised: the same frame in every run. */
-export const stillScreen = (ui: Ui, { masks, timeout }: StillOptions = {}): Effect.Effect<Normalized, Errors.UiError> =>
-  Effect.andThen(ui.settle({ timeout }), normalizedScreen(ui, masks))
+export const stillScreen = (
+  ui: Ui,
+  { masks, timeout }: StillScreenOptions = {},
+): Effect.Effect<Normalized, Errors.UiError> => Effect.andThen(ui.settle({ timeout }), normalizedScreen(ui, masks))

@@ -79,20 +79,20 @@ export function judgeCauses(
 }
 
 /** The addresses of the changes in a comparison, by their verdicts. */
-export type Progress = Readonly<Record<Verdict | "open", ReadonlyArray<string>>>
+export type ReviewProgress = Readonly<Record<Verdict | "open", ReadonlyArray<string>>>
 
 /** How far the review of some states has come. */
-export function progressOf(entries: ReviewEntries, pairs: ReadonlyArray<StatePair>): Progress {
+export function progressOf(entries: ReviewEntries, pairs: ReadonlyArray<StatePair>): ReviewProgress {
   const having = (verdict: Verdict | undefined): ReadonlyArray<string> =>
     pairs.filter((pair) => isChange(pair) && verdictOf(entries, pair) === verdict).map(({ address }) => address)
   return { accepted: having("accepted"), rejected: having("rejected"), open: having(undefined) }
 }
 
 /** Whether any change has a verdict. */
-export const hasBegun = ({ accepted, rejected }: Progress): boolean => accepted.length + rejected.length > 0
+export const hasBegun = ({ accepted, rejected }: ReviewProgress): boolean => accepted.length + rejected.length > 0
 
 /** Progress as a sentence. */
-export function describeProgress({ accepted, rejected, open }: Progress): string {
+export function describeProgress({ accepted, rejected, open }: ReviewProgress): string {
   const done = accepted.length + rejected.length
   return `${done} of ${plural(done + open.length, "change")} reviewed: ${accepted.length} accepted, ${rejected.length} rejected.`
 }

@@ -23,7 +23,7 @@ import {
   type Program,
   quickBoot,
   seededRandom,
-  type Setup,
+  type InstanceSetup,
   shieldLinkedHome,
   type Vocabulary,
 } from "@drive/opencode"
@@ -55,7 +55,7 @@ export interface Instance {
   /** What starts the server or a TUI, given their arguments. */
   readonly command: Command
   readonly generation: Generation
-  readonly setup: Setup
+  readonly setup: InstanceSetup
   /** The exported session that it starts in. */
   readonly opened: OpenedSession | undefined
   /** The server, where it is not Drive's. */
@@ -116,7 +116,7 @@ const translation = (
 export const openInstance = Effect.fnUntraced(function* (
   artifacts: string,
   { opencode = {}, network, harmless, llm, plugins: chosen = [], session: ownSession }: Omit<InstanceOptions, "setup">,
-  declared: Pick<Setup, "simulated" | "own">,
+  declared: Pick<InstanceSetup, "simulated" | "own">,
   { program: found, fallback, theme, plugins: added = [], session = ownSession }: OwnerOptions,
 ): Effect.fn.Return<Instance, DriverError, Scope.Scope> {
   const layout = layoutOf(artifacts)
@@ -150,7 +150,7 @@ export const openInstance = Effect.fnUntraced(function* (
   const relays = { tuis: yield* Relay.open, clients: yield* Relay.open }
   const linked = yield* linkPlugins(layout, generation.pluginFormat, [...chosen, ...added])
   const confinement = harmless ? yield* confine(program, layout, [model.url, relays.tuis.url]) : undefined
-  const setup: Setup = {
+  const setup: InstanceSetup = {
     layout,
     command: program.command,
     version: program.version,

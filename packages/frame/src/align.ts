@@ -19,7 +19,7 @@ export interface Link {
 }
 
 /** Phrases that all moved by the same number of columns and rows. */
-export interface Move {
+export interface RowMove {
   readonly dx: number
   readonly dy: number
   readonly links: ReadonlyArray<Link>
@@ -28,7 +28,7 @@ export interface Move {
 /** What became of each phrase. Drawings are only followed when they move. */
 export interface Alignment {
   readonly kept: ReadonlyArray<Link>
-  readonly moves: ReadonlyArray<Move>
+  readonly moves: ReadonlyArray<RowMove>
   readonly edited: ReadonlyArray<Link>
   readonly added: ReadonlyArray<Phrase>
   readonly removed: ReadonlyArray<Phrase>
@@ -95,7 +95,7 @@ const minMovedWidth = 3
 const evidence = (links: ReadonlyArray<Link>): number =>
   links.reduce((sum, { after }) => sum + (after.drawing && after.width < minMovedWidth ? 0 : after.width), 0)
 
-function findMoves(loose: Loose): Array<Move> {
+function findMoves(loose: Loose): Array<RowMove> {
   const twins = groupBy(loose.before, ({ text }) => text)
   const candidates = [...groupBy(loose.after, ({ text }) => text)].flatMap(([text, afters]) =>
     afters.flatMap((after, index) =>
@@ -123,7 +123,7 @@ export function sharedEnds(a: ArrayLike<string>, b: ArrayLike<string>): readonly
 }
 
 /** A phrase was edited if one much like it is in its row, or any other has taken its place. */
-function findEdits(loose: Loose, moves: ReadonlyArray<Move>): Array<Link> {
+function findEdits(loose: Loose, moves: ReadonlyArray<RowMove>): Array<Link> {
   const isText = ({ drawing }: Phrase): boolean => !drawing
   const rows = groupBy([...loose.before].filter(isText), ({ y }) => y)
   const shifts = moves.slice(0, maxShifts).map(({ dx, dy, links }) => {

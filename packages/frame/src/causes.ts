@@ -1,6 +1,6 @@
 // The causes of a change, in words. Two screens that changed for the same reason have causes with the same summary.
 import { decorationText } from "./cells.ts"
-import { isDrawing, type Link, type Move, type Phrase, sharedEnds } from "./align.ts"
+import { isDrawing, type Link, type RowMove, type Phrase, sharedEnds } from "./align.ts"
 import { type Column, partsOf } from "./diff.ts"
 import { Attribute } from "./frame.ts"
 
@@ -76,7 +76,7 @@ const distance = (count: number, unit: string, back: string, on: string): Readon
   count === 0 ? [] : [`${Math.abs(count)} ${unit}${Math.abs(count) === 1 ? "" : "s"} ${count < 0 ? back : on}`]
 
 /** A block has other text on each screen, so only the way that it went tells it from another. */
-export function moveCause({ dx, dy, links }: Move): Cause {
+export function moveCause({ dx, dy, links }: RowMove): Cause {
   const way = [...distance(dy, "row", "up", "down"), ...distance(dx, "column", "left", "right")].join(" and ")
   const texts: ReadonlyArray<Phrase> = links.map(({ after }) => after).filter(({ drawing }) => !drawing)
   const [first] = texts

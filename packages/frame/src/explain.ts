@@ -6,7 +6,7 @@ import {
   groupBy,
   isDrawing,
   type Link,
-  type Move,
+  type RowMove,
   sharedEnds,
 } from "./align.ts"
 import { type Cause, editCause, moveCause, plainCause, presenceCause, rewording } from "./causes.ts"
@@ -97,7 +97,7 @@ function explainPresence(work: Work, kind: "added" | "removed"): void {
 }
 
 /** Rows move to make room for a row, and the rest of a row for a longer word. At the far end, rows go out of sight. */
-function explainMove(work: Work, move: Move): void {
+function explainMove(work: Work, move: RowMove): void {
   const { findings } = work
   const { dx, dy, links } = move
   const cause = moveCause(move)

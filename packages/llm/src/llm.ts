@@ -37,7 +37,7 @@ export type Gate = OutputOf<"gate">
 export type Pacing = Pick<Text, "delay" | "chunkSize">
 
 /** Which tool to call, and with what. */
-export type Call = Pick<ToolCall, "index" | "id" | "name" | "input">
+export type ToolCallFields = Pick<ToolCall, "index" | "id" | "name" | "input">
 
 /** How a call's input is streamed. With neither `delay` nor `chunkSize` it is sent whole. */
 export type CallPacing = Pick<ToolCall, keyof Pacing | "gate" | "gateAfter">
@@ -61,7 +61,11 @@ export const reasoning = (value: string, pacing?: Pacing): Reasoning => ({ type:
 export const pause = (milliseconds: number): Pause => ({ type: "pause", milliseconds })
 
 /** Calls a tool. */
-export const toolCall = (call: Call, pacing?: CallPacing): ToolCall => ({ type: "toolCall", ...call, ...pacing })
+export const toolCall = (call: ToolCallFields, pacing?: CallPacing): ToolCall => ({
+  type: "toolCall",
+  ...call,
+  ...pacing,
+})
 
 /** Sends one event of the client's dialect, unchanged. */
 export const raw = (chunk: unknown): Raw => ({ type: "raw", chunk })

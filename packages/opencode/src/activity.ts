@@ -1,6 +1,6 @@
 import { Signal } from "@drive/process"
 import { ReplyProgress } from "./reply-progress.ts"
-import type { Step } from "./step.ts"
+import type { SessionNews } from "./step.ts"
 
 /** A retry that is further off than this is not waited for: settling would give up first. */
 const distantMs = 30_000
@@ -16,10 +16,10 @@ export class Activity {
   /** When each session that has failed will try again. */
   private readonly retryTimes = new Map<string, number>()
 
-  constructor(private readonly onStep?: (step: Step) => void) {}
+  constructor(private readonly onStep?: (step: SessionNews) => void) {}
 
   /** Passes on what an event said of a tool call, a prompt or a failure. */
-  tell(step: Step | undefined): void {
+  tell(step: SessionNews | undefined): void {
     if (step !== undefined) this.onStep?.(step)
   }
 

@@ -19,7 +19,7 @@ export interface OwnSettings {
 }
 
 /** What an instance's OpenCode is set up from. */
-export interface Setup {
+export interface InstanceSetup {
   readonly layout: Layout
   readonly version: string
   /** What runs OpenCode. */
@@ -79,10 +79,10 @@ export interface Generation {
   /** The settings that a running TUI takes up, where that is not all of them. */
   readonly liveTuiSettings?: ReadonlyArray<string>
   /** The file in which a TUI keeps its settings, if it takes up every change to it while it runs. */
-  watchedSettings?(setup: Setup): string
+  watchedSettings?(setup: InstanceSetup): string
   /** Writes Drive's config and plugin, checks the user's, and gives the variables that OpenCode needs to find them. */
   prepare(
-    setup: Setup,
+    setup: InstanceSetup,
   ): Effect.Effect<
     { readonly server: Record<string, string>; readonly tui: Record<string, string> },
     ConfigError | OpenCodeError | FileSystemError,
@@ -90,19 +90,19 @@ export interface Generation {
   >
   /** Writes the TUI's settings, which are the user's files under `overrides`, into the file that running TUIs watch. */
   configureTui(
-    setup: Setup,
+    setup: InstanceSetup,
     overrides: ReadonlyArray<JsonObject>,
   ): Effect.Effect<TuiLook, ConfigError | FileSystemError>
   /** Follows the sessions of someone else's server while the scope lasts. */
   follow(endpoint: Endpoint, activity: Activity): Effect.Effect<void, OpenCodeError, Scope.Scope>
   /** Has a listening server load the project and its MCP servers, fails on whatever it dropped, and follows it while the scope lasts. */
   load(
-    setup: Setup,
+    setup: InstanceSetup,
     server: { readonly endpoint: Endpoint; readonly log: string },
     observer: Observer,
   ): Effect.Effect<Loaded, OpenCodeError | ConfigError | FileSystemError, Scope.Scope>
   /** Fails on whatever a TUI that has booted dropped. */
-  checkTui?(setup: Setup): Effect.Effect<void, ConfigError | FileSystemError>
+  checkTui?(setup: InstanceSetup): Effect.Effect<void, ConfigError | FileSystemError>
 }
 
 const kinds = ["primary", "title", "compaction", "generate"] as const

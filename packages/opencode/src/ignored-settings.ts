@@ -3,7 +3,7 @@ import { relative } from "node:path"
 import type { FileSystemError } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { ConfigError } from "./errors.ts"
-import type { Setup } from "./generation.ts"
+import type { InstanceSetup } from "./generation.ts"
 import { isObject, type JsonObject, valueAt } from "./json.ts"
 import { checkTheme } from "./themes.ts"
 import type { Problem } from "./validate.ts"
@@ -18,7 +18,7 @@ interface Settings {
 
 /** Fails on the problems that lie in the program's own settings. The others go into the instance's notice. */
 export function reportProblems(
-  { notices }: Setup,
+  { notices }: InstanceSetup,
   { what, own }: Settings,
   problems: ReadonlyArray<Problem>,
 ): Effect.Effect<void, ConfigError> {
@@ -30,14 +30,14 @@ export function reportProblems(
 
 /** As `reportProblems`, for one file of the server's config. */
 export const reportConfigProblems = (
-  setup: Setup,
+  setup: InstanceSetup,
   { file, own }: { readonly file: string; readonly own: JsonObject },
   problems: ReadonlyArray<Problem>,
 ): Effect.Effect<void, ConfigError> =>
   reportProblems(setup, { what: `settings of ${relative(setup.layout.home, file)}`, own: [own] }, problems)
 
 /** The server's only word of a setting that it dropped is a line in its log. */
-export function reportDropped(setup: Setup, log: string, own: JsonObject): Effect.Effect<void, ConfigError> {
+export function reportDropped(setup: InstanceSetup, log: string, own: JsonObject): Effect.Effect<void, ConfigError> {
   const lines = log.matchAll(
     /(?:normalization|compatibility) diagnostic" source="?(.+?)"? path="?\$?\.?(.*?)"? kind=(?:invalid|unsupported) action="(.*?)"/g,
   )
@@ -50,7 +50,7 @@ export function reportDropped(setup: Setup, log: string, own: JsonObject): Effec
 
 /** Reports the problems of the TUI's settings, and takes those out: one would make OpenCode discard its whole file. */
 export const dropTuiProblems = (
-  setup: Setup,
+  setup: InstanceSetup,
   { all, own }: { readonly all: JsonObject; readonly own: Settings["own"] },
   problems: ReadonlyArray<Problem>,
 ): Effect.Effect<void, ConfigError> =>
@@ -63,7 +63,7 @@ export const dropTuiProblems = (
 
 /** What is wrong with the theme that is named at `path`, if anything. See `checkTheme` for `formats`. */
 export function themeProblems(
-  setup: Setup,
+  setup: InstanceSetup,
   { all, path }: { readonly all: JsonObject; readonly path: ReadonlyArray<string> },
   formats: ReadonlyArray<string>,
 ): Effect.Effect<ReadonlyArray<Problem>, FileSystemError> {

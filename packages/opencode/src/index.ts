@@ -22,7 +22,7 @@ export {
   type Loaded,
   type Observer,
   type OwnSettings,
-  type Setup,
+  type InstanceSetup,
   type Vocabulary,
 } from "./generation.ts"
 export { generationOf } from "./generations.ts"
@@ -65,7 +65,7 @@ export { fetchRelease } from "./release.ts"
 export { logTail, startServer } from "./server.ts"
 export { readSessionFile, type SessionFile } from "./session-file.ts"
 export { simulatedModel } from "./simulated-model.ts"
-export type { Step } from "./step.ts"
+export type { SessionNews } from "./step.ts"
 export { didYouMean, sentences } from "./suggest.ts"
 export {
   builtInThemes,

@@ -2,7 +2,7 @@ import type { FileSystemError } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { configFiles, readConfigFile } from "./config-file.ts"
 import { ConfigError } from "./errors.ts"
-import type { Setup } from "./generation.ts"
+import type { InstanceSetup } from "./generation.ts"
 import { valueAt } from "./json.ts"
 
 /** How one MCP server is doing, in either generation. */
@@ -15,7 +15,7 @@ const onThisMachine = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])([:/]|$)/
 
 /** Fails for each MCP server that did not start. One on another machine is out of any instance's reach, and only noted. */
 export const checkMcpServers = Effect.fnUntraced(function* (
-  { layout, notices }: Setup,
+  { layout, notices }: InstanceSetup,
   servers: ReadonlyArray<McpServer>,
 ): Effect.fn.Return<void, ConfigError | FileSystemError> {
   const down = servers.filter(({ status }) => status.status !== "connected" && status.status !== "disabled")

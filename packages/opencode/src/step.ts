@@ -1,5 +1,5 @@
 /** News of a tool call, a prompt or a failure in a session. Those with one `id` tell of the same. */
-export interface Step {
+export interface SessionNews {
   readonly id: string
   readonly lane: "tool" | "prompt" | "model"
   /** The first has one. */
@@ -11,7 +11,7 @@ export interface Step {
 }
 
 /** The step of a session that failed. */
-export const sessionFailed = (error: string): Step => ({
+export const sessionFailed = (error: string): SessionNews => ({
   id: "",
   lane: "model",
   title: "The session failed",

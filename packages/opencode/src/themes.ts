@@ -7,7 +7,7 @@ import { configFolders, parseConfig, readConfigFile } from "./config-file.ts"
 import type { Layout } from "./environment.ts"
 import { ConfigError } from "./errors.ts"
 import { isObject, stableJson } from "./json.ts"
-import type { Setup } from "./generation.ts"
+import type { InstanceSetup } from "./generation.ts"
 import { namesMissingFrom } from "./probe.ts"
 import { didYouMean, sentences } from "./suggest.ts"
 import { isKnownRelease } from "./versions.ts"
@@ -97,7 +97,7 @@ const checkReadable = Effect.fnUntraced(function* (path: string, name: string) {
 })
 
 /** Whether a release has a theme. For one that is newer than Drive's list, its binary is searched, if it is one. */
-const isBuiltIn = Effect.fnUntraced(function* ({ version, command }: Setup, name: string) {
+const isBuiltIn = Effect.fnUntraced(function* ({ version, command }: InstanceSetup, name: string) {
   if (builtInThemes.includes(name) || isKnownRelease(version)) return builtInThemes.includes(name)
   // A binary that lacks this one too keeps its names in some other way.
   const missing = yield* namesMissingFrom(command, [name, "tokyonight"])
@@ -109,7 +109,7 @@ const isBuiltIn = Effect.fnUntraced(function* ({ version, command }: Setup, name
  * of each kind of theme file that this generation reads.
  */
 export const checkTheme = Effect.fnUntraced(function* (
-  setup: Setup,
+  setup: InstanceSetup,
   name: string,
   formats: ReadonlyArray<string>,
 ): Effect.fn.Return<void, ConfigError | FileSystemError> {

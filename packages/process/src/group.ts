@@ -14,7 +14,7 @@ export const describeExit = ({ code, signal }: ExitStatus): string =>
   signal === null ? `exit code ${code}` : `signal ${signal}`
 
 /** A process group that cannot outlive this process. */
-export interface Group {
+export interface ProcessGroup {
   /** Waits for the leader to end. The rest of the group ends with it. */
   readonly exit: Effect.Effect<ExitStatus>
   /** Ends the group and waits for that. */
@@ -44,7 +44,7 @@ export function adoptGroup(
   pid: number,
   onExit: (listener: (status: ExitStatus) => void) => void,
   graceMs: number = defaultGraceMs,
-): Group {
+): ProcessGroup {
   const ended = Deferred.makeUnsafe<ExitStatus>()
   const dismiss = afterOwnerEnds(endGroupScript, String(pid))
   onExit((status) => {
@@ -65,5 +65,6 @@ export function adoptGroup(
 }
 
 /** Acquires something that holds a group, and ends the group with the scope. */
-export const scopedGroup = <A extends Group, E>(acquire: Effect.Effect<A, E>): Effect.Effect<A, E, Scope.Scope> =>
-  Effect.acquireRelease(acquire, (group) => group.end)
+export const scopedGroup = <A extends ProcessGroup, E>(
+  acquire: Effect.Effect<A, E>,
+): Effect.Effect<A, E, Scope.Scope> => Effect.acquireRelease(acquire, (group) => group.end)

@@ -19,7 +19,7 @@ export {
   workingTreeOf,
   writeAtomic,
 } from "./files.ts"
-export { adoptGroup, describeExit, type ExitStatus, type Group, scopedGroup, signalGroup } from "./group.ts"
+export { adoptGroup, describeExit, type ExitStatus, type ProcessGroup, scopedGroup, signalGroup } from "./group.ts"
 export { meansNobody, readHolder } from "./holder.ts"
 export { onEventData, onLines } from "./lines.ts"
 export { awaitRelease, clearDeadLocks, liveHolder, lock, lockIfFree, tryLock } from "./lock.ts"

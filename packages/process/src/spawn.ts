@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { type DetachedOptions, startDetached } from "./detached.ts"
 import { codeOf, messageOf, ProcessError } from "./errors.ts"
-import { adoptGroup, describeExit, type ExitStatus, type Group, scopedGroup } from "./group.ts"
+import { adoptGroup, describeExit, type ExitStatus, type ProcessGroup, scopedGroup } from "./group.ts"
 
 /** A program and its arguments. No shell reads them. */
 export type Command = readonly [program: string, ...args: ReadonlyArray<string>]
@@ -18,7 +18,7 @@ export interface ChildOptions {
 }
 
 /** A child in a process group of its own. */
-export interface Owned extends Group {
+export interface Owned extends ProcessGroup {
   readonly pid: number
   readonly child: ChildProcess
 }

@@ -7,7 +7,7 @@ import type { Annotation, Clip, ExportOptions } from "./options.ts"
 export type PlannedClip = Record<"fromMs" | "toMs" | "speed" | "holdMs", number> & Pick<Clip, "label" | "to">
 
 /** What reading a recording through tells of it. */
-export interface Survey {
+export interface RecordingFacts {
   readonly path: string
   /** The most columns and the most rows that it ever has. */
   readonly viewport: Viewport
@@ -23,7 +23,7 @@ export interface Survey {
 }
 
 /** A recording, and the checked edit of it. */
-export interface Plan extends Survey {
+export interface Plan extends RecordingFacts {
   readonly clips: ReadonlyArray<PlannedClip>
   /** Marks and annotations, in order of time. */
   readonly captions: ReadonlyArray<Annotation>
@@ -35,8 +35,8 @@ export interface Plan extends Survey {
 }
 
 /** Reads a whole recording, so that a bad line is found before anything is written. */
-export function* survey(path: string): Generator<void, Survey> {
-  const found: { -readonly [Key in keyof Survey]?: Survey[Key] } = {}
+export function* survey(path: string): Generator<void, RecordingFacts> {
+  const found: { -readonly [Key in keyof RecordingFacts]?: RecordingFacts[Key] } = {}
   const [viewport, marks, keys] = [{ cols: 0, rows: 0 }, new Array<Annotation>(), new Set<string>()]
   let durationMs = 0
   for (const event of readRecording(path)) {
@@ -58,7 +58,7 @@ export function* survey(path: string): Generator<void, Survey> {
 }
 
 /** The time of the first mark with a label, from `sinceMs` on. Throws if there is none. */
-export function markTime({ marks }: Survey, label: string, sinceMs = 0): number {
+export function markTime({ marks }: RecordingFacts, label: string, sinceMs = 0): number {
   const later = marks.filter(({ atMs }) => atMs >= sinceMs)
   const mark = later.find((one) => one.label === label)
   if (mark !== undefined) return mark.atMs
@@ -86,7 +86,7 @@ function* firstDrawn(path: string): Generator<void, number> {
   }
 }
 
-function planClip(clip: Clip, name: string, recording: Survey, startMs: number): PlannedClip {
+function planClip(clip: Clip, name: string, recording: RecordingFacts, startMs: number): PlannedClip {
   const { durationMs } = recording
   for (const end of ["from", "to"] as const) {
     if (clip[end] !== undefined && clip[`${end}Ms`] !== undefined)

@@ -1,7 +1,7 @@
 import { readSync } from "node:fs"
 import { constants } from "node:os"
 import type { Viewport } from "@drive/frame"
-import { adoptGroup, type Command, type Group, messageOf, ProcessError, scopedGroup } from "@drive/process"
+import { adoptGroup, type Command, type ProcessGroup, messageOf, ProcessError, scopedGroup } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { type IPty, spawn } from "node-pty"
@@ -15,7 +15,7 @@ export interface PtyOptions {
 }
 
 /** A program on the far side of a pseudo-terminal. */
-export interface Pty extends Group {
+export interface Pty extends ProcessGroup {
   readonly pid: number
   write(data: string | Buffer): void
   resize(viewport: Viewport): void

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { runnerOf } from "./awaitable.ts"
 
 /** The outcome of a matcher. */
-export interface Match {
+export interface MatcherOutcome {
   readonly pass: boolean
   message(): string
 }
@@ -15,8 +15,8 @@ export type Received = Partial<Ui & { readonly ui: Ui }> | null | undefined
 export function assertOn(
   matcher: string,
   received: Received,
-  check: (ui: Ui) => Effect.Effect<Match, unknown>,
-): Promise<Match> {
+  check: (ui: Ui) => Effect.Effect<MatcherOutcome, unknown>,
+): Promise<MatcherOutcome> {
   const ui = received?.ui ?? received
   if (ui?.capture === undefined) return Promise.reject(new TypeError(`${matcher} takes a ui, a tui or a driver.`))
   const checked = check(ui as Ui)

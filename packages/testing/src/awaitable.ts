@@ -15,7 +15,7 @@ import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 
 /** An operation of a test's driver. It starts when it is awaited or yielded. */
-export type Operation<A, E = unknown> = Effect.Effect<A, E> & Promise<A>
+export type AwaitableOperation<A, E = unknown> = Effect.Effect<A, E> & Promise<A>
 
 /** The results that have operations of their own: a TUI, the client, a tool's controller, and a call. */
 type Handle = Tui | OpenCodeClient | { readonly take: unknown } | { readonly progress: unknown; readonly fail: unknown }
@@ -25,14 +25,14 @@ export type TestUi = { readonly [Key in Exclude<keyof Ui, "waitFor">]: Awaitable
   readonly waitFor: <E = never>(
     what: string | RegExp | ((state: UiState) => boolean | Effect.Effect<boolean, E>),
     options?: WaitForOptions,
-  ) => Operation<void, Errors.UiError | E>
+  ) => AwaitableOperation<void, Errors.UiError | E>
 }
 
 /** A part of the driver, whose operations can be awaited. */
 export type Awaitable<Api> = Api extends (
   ...args: infer Args extends ReadonlyArray<unknown>
 ) => Effect.Effect<infer A, infer E>
-  ? (...args: Args) => Operation<A extends Handle ? Awaitable<A> : A, E>
+  ? (...args: Args) => AwaitableOperation<A extends Handle ? Awaitable<A> : A, E>
   : Api extends Ui
     ? TestUi
     : Api extends string | number | boolean | undefined | null | ReadonlyArray<unknown> | CallableFunction
@@ -43,14 +43,14 @@ export type Awaitable<Api> = Api extends (
 interface Generic {
   readonly tuis: Omit<Awaitable<Driver["tuis"]>, "launch"> & {
     readonly launch: {
-      (options?: TuiOptions): Operation<Awaitable<Tui>, Errors.DriverError>
-      (name: string, options?: TuiOptions): Operation<Awaitable<Tui>, Errors.DriverError>
+      (options?: TuiOptions): AwaitableOperation<Awaitable<Tui>, Errors.DriverError>
+      (name: string, options?: TuiOptions): AwaitableOperation<Awaitable<Tui>, Errors.DriverError>
     }
   }
   readonly tools: Omit<Awaitable<Tool.Tools>, "control"> & {
     readonly control: <Name extends Tool.Name>(
       name: Name,
-    ) => Operation<Awaitable<Tool.Controller<Name>>, Errors.InstanceError>
+    ) => AwaitableOperation<Awaitable<Tool.Controller<Name>>, Errors.InstanceError>
   }
 }
 
@@ -70,7 +70,7 @@ const runners = new WeakMap<object, Runner>()
 /** The runner of the test that a part of a driver belongs to, if any. */
 export const runnerOf = (api: object): Runner | undefined => runners.get(api)
 
-function operation(effect: Effect.Effect<unknown, unknown>, runner: Runner): Operation<unknown> {
+function operation(effect: Effect.Effect<unknown, unknown>, runner: Runner): AwaitableOperation<unknown> {
   const adapted = Effect.map(effect, (result) => awaitable(result, runner))
   let started: Promise<unknown> | undefined
   const start = (): Promise<unknown> => (started ??= runner.run(adapted))

@@ -1,5 +1,5 @@
 import { join } from "node:path"
-import { type StillOptions, stillScreen } from "@drive/capture"
+import { type StillScreenOptions, stillScreen } from "@drive/capture"
 import { checkName } from "@drive/driver"
 import {
   differenceFrame,
@@ -16,11 +16,11 @@ import { renderPng } from "@drive/render"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { MatcherState } from "vitest"
-import { assertOn, type Match, type Received } from "./assertion.ts"
+import { assertOn, type MatcherOutcome, type Received } from "./assertion.ts"
 import { type Ledger, ledgerOf, pictures } from "./ledger.ts"
 
-const passed: Match = { pass: true, message: () => "" }
-const failed = (message: string): Match => ({ pass: false, message: () => message })
+const passed: MatcherOutcome = { pass: true, message: () => "" }
+const failed = (message: string): MatcherOutcome => ({ pass: false, message: () => message })
 const toUpdate = "To accept the screen as it is, run Vitest with --update."
 
 const reportMismatch = Effect.fnUntraced(function* (
@@ -28,7 +28,7 @@ const reportMismatch = Effect.fnUntraced(function* (
   name: string,
   expected: Frame,
   actual: Frame,
-): Effect.fn.Return<Match, Error> {
+): Effect.fn.Return<MatcherOutcome, Error> {
   const stem = join(ledger.folder, name)
   const { kinds, cells } = diffFrames(expected, actual)
   const frames = { expected, actual, diff: differenceFrame(expected, actual) }
@@ -53,7 +53,7 @@ const match = Effect.fnUntraced(function* (
   ledger: Ledger,
   name: string,
   actual: Frame,
-): Effect.fn.Return<Match, Error> {
+): Effect.fn.Return<MatcherOutcome, Error> {
   const id = task?.id ?? currentTestName
   const attempt = `${task?.result?.repeatCount} ${task?.result?.retryCount}`
   const rival = ledger.claim(name, { test: currentTestName, id, attempt, frame: actual })
@@ -84,8 +84,8 @@ export async function toMatchScreen(
   this: MatcherState,
   received: Received,
   name: string,
-  options?: StillOptions,
-): Promise<Match> {
+  options?: StillScreenOptions,
+): Promise<MatcherOutcome> {
   if (this.isNot) throw new TypeError("toMatchScreen cannot be used with not.")
   Result.getOrThrow(checkName("a screen", name ?? ""))
   const ledger = ledgerOf(this.snapshotState, this.task?.file)

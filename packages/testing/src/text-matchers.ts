@@ -4,7 +4,7 @@ import type { Errors, WaitOptions } from "@drive/driver"
 import { findText, type Frame, hexColor, lineCells, shownColors } from "@drive/frame"
 import * as Effect from "effect/Effect"
 import type { MatcherState } from "vitest"
-import { assertOn, type Match, type Received } from "./assertion.ts"
+import { assertOn, type MatcherOutcome, type Received } from "./assertion.ts"
 
 /** The colours that text shows in, as `#rrggbb`. */
 export interface TextColors {
@@ -17,7 +17,7 @@ const outcomeOf = (
   { isNot }: MatcherState,
   wait: Effect.Effect<void, Errors.UiError>,
   explain: (error: Errors.UiWaitTimeoutError) => string,
-): Effect.Effect<Match, Errors.UiError> =>
+): Effect.Effect<MatcherOutcome, Errors.UiError> =>
   Effect.catchTag(Effect.as(wait, { pass: !isNot, message: () => "" }), "UiWaitTimeoutError", (error) =>
     Effect.succeed({ pass: Boolean(isNot), message: () => explain(error) }),
   )
@@ -28,7 +28,7 @@ export function toContainText(
   received: Received,
   text: string | RegExp,
   options?: WaitOptions,
-): Promise<Match> {
+): Promise<MatcherOutcome> {
   return assertOn("toContainText", received, (ui) =>
     outcomeOf(this, ui.waitFor(text, { ...options, absent: Boolean(this.isNot) }), ({ message }) => message),
   )
@@ -59,7 +59,7 @@ export function toHaveColor(
   text: string | RegExp,
   colors: TextColors,
   options?: WaitOptions,
-): Promise<Match> {
+): Promise<MatcherOutcome> {
   checkColors(colors)
   const fits = (shown: Required<TextColors>): boolean =>
     (["fg", "bg"] as const).every((key) => shown[key] === (colors[key]?.toLowerCase() ?? shown[key]))

@@ -1,6 +1,6 @@
 import type { Frame, Style } from "@drive/frame"
 import { Emulator } from "@drive/terminal"
-import type { Film, Shot } from "./format.ts"
+import type { Film, TimedScreen } from "./format.ts"
 import type { Reel, Tape } from "./tape.ts"
 
 /** One state of the screen, and how long it lasted. `screen` holds only until the next is asked for. */
@@ -42,7 +42,7 @@ const mostShots = 4000
 export function filmOf(tui: string, { reels }: Tape, origin: number, marks: ReadonlyArray<number>): Film {
   const styles = new Table<Style>()
   const lines = new Table<Film["lines"][number]>()
-  const shots: Array<Shot> = []
+  const shots: Array<TimedScreen> = []
   const add = ({ cols, cursor, cursorVisible, cursorStyle, lines: rows }: Frame, at: number): void => {
     const ids = rows.map(({ spans }) =>
       lines.add(spans.map(({ text, width, ...style }) => [text, styles.add(style), width] as const)),

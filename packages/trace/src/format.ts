@@ -43,7 +43,7 @@ export interface Entry {
 }
 
 /** A screen from some moment on. Each of its rows is a place in the film's `lines`. */
-export interface Shot extends Pick<Viewport, "cols"> {
+export interface TimedScreen extends Pick<Viewport, "cols"> {
   readonly at: number
   /** Absent while it is hidden. */
   readonly cursor?: readonly [number, number] | undefined
@@ -56,7 +56,7 @@ export interface Film {
   readonly tui: string
   readonly styles: ReadonlyArray<Style>
   readonly lines: ReadonlyArray<ReadonlyArray<readonly [text: string, style: number, width: number]>>
-  readonly shots: ReadonlyArray<Shot>
+  readonly shots: ReadonlyArray<TimedScreen>
 }
 
 /** One run. */
@@ -78,7 +78,7 @@ export interface Trace {
 }
 
 /** The screen of a shot. */
-export function frameOf({ styles, lines }: Film, shot: Shot): Frame {
+export function frameOf({ styles, lines }: Film, shot: TimedScreen): Frame {
   const line = (id: number): Line => ({
     spans: (lines[id] ?? []).map(([text, style, width]) => ({ ...(styles[style] as Style), text, width })),
   })

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process"
 import type * as Sdk from "@anthropic-ai/claude-agent-sdk"
-import { adoptGroup, codeOf, type Group, messageOf } from "@drive/process"
+import { adoptGroup, codeOf, type ProcessGroup, messageOf } from "@drive/process"
 import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
 import type * as Scope from "effect/Scope"
@@ -47,7 +47,7 @@ export const startClaudeCode = Effect.fnUntraced(function* (
   options: Sdk.Options & SettingsScope,
 ): Effect.fn.Return<ClaudeCode, BridgeError, Scope.Scope> {
   const input = yield* Queue.unbounded<Sdk.SDKUserMessage>()
-  let group: Group | undefined
+  let group: ProcessGroup | undefined
   let printed = ""
   const spawnClaudeCodeProcess = ({ command, args, cwd, env }: Sdk.SpawnOptions): Sdk.SpawnedProcess => {
     const child = spawn(command, args, { cwd, env, detached: true })

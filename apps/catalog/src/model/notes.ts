@@ -1,7 +1,7 @@
 import type { ReviewEntries, Side, SiteSet } from "@drive/capture/browser"
 import { decodeFrame, type Frame } from "@drive/frame"
 import { entries, write } from "./entries.ts"
-import { setSteps, type Step } from "./steps.ts"
+import { setSteps, type FlowStep } from "./steps.ts"
 
 /** A cell of a screen, from zero. */
 export interface Spot {
@@ -40,9 +40,9 @@ const noteKey = ({ id }: StoredNote): string => `note:${id}`
 const screenKey = ({ screen }: StoredNote): string => `screen:${screen}`
 
 /** A failure's last screen has no hash, but its file is named after its content. */
-const screenOf = (step: Step | undefined): string | undefined => step?.hash ?? step?.picture?.frame
+const screenOf = (step: FlowStep | undefined): string | undefined => step?.hash ?? step?.picture?.frame
 
-const stepIn = (set: SiteSet, address: string): Step | undefined =>
+const stepIn = (set: SiteSet, address: string): FlowStep | undefined =>
   setSteps(set).find((step) => step.address === address)
 
 function isNote(value: unknown): value is StoredNote {

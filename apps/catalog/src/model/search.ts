@@ -1,9 +1,9 @@
 import type { ScreenTexts } from "@drive/capture/browser"
-import type { Step } from "./steps.ts"
+import type { FlowStep } from "./steps.ts"
 
 /** A step that a search found. */
 export interface Hit {
-  readonly step: Step
+  readonly step: FlowStep
   /** The row of its screen that has the query or a word of it, split around that. */
   readonly excerpt?: readonly [before: string, match: string, after: string] | undefined
 }
@@ -39,7 +39,7 @@ function excerptOf(screen: string, match: RegExpExecArray): Hit["excerpt"] {
 }
 
 /** The steps that have all of the words: first in the title, then in any name, then as a phrase, then anywhere. */
-export function search(steps: ReadonlyArray<Step>, texts: ScreenTexts, query: string): Array<Hit> {
+export function search(steps: ReadonlyArray<FlowStep>, texts: ScreenTexts, query: string): Array<Hit> {
   if (query.trim() === "") return steps.map((step) => ({ step }))
   const [phrase, anyWord] = queryPatterns(query)
   return steps

@@ -1,7 +1,7 @@
 import { isStale } from "@drive/capture/browser"
 import type { ComponentChildren, VNode } from "preact"
 import { href, openedFrom, type Route } from "../model/route.ts"
-import type { Step } from "../model/steps.ts"
+import type { FlowStep } from "../model/steps.ts"
 import { Thumbnail } from "./screen.tsx"
 
 interface Props {
@@ -28,7 +28,7 @@ export const Card = ({ to, title, badges, children }: Props): VNode => (
 
 /** The card of a step, with its number in the flow if it is given one. */
 export const StepCard = (props: {
-  readonly step: Step
+  readonly step: FlowStep
   readonly route: Route
   readonly set: string
   readonly number?: number

@@ -6,7 +6,7 @@ import { useKeys } from "../model/keys.ts"
 import { load } from "../model/load.ts"
 import { deepLink, href, type Route } from "../model/route.ts"
 import { nameOf } from "../model/site.ts"
-import type { Step } from "../model/steps.ts"
+import type { FlowStep } from "../model/steps.ts"
 import { Button, Download, LinkButton } from "../ui/controls.tsx"
 import { copy, say } from "../ui/copy.tsx"
 import { Icon } from "../ui/icon.tsx"
@@ -17,7 +17,7 @@ interface Props {
   readonly route: Route
 }
 
-function Actions({ set, route, step: { address, flow, picture, error } }: Props & { readonly step: Step }): VNode {
+function Actions({ set, route, step: { address, flow, picture, error } }: Props & { readonly step: FlowStep }): VNode {
   const copyText = async (): Promise<void> => {
     const { value, error: trouble } = picture
       ? await load<Frame>(picture.frame)
@@ -88,7 +88,7 @@ function Neighbours({ set, route }: Props): VNode {
 const About = ({
   set,
   step: { flow, tags, picture, normalized },
-}: Pick<Props, "set"> & { readonly step: Step }): VNode => (
+}: Pick<Props, "set"> & { readonly step: FlowStep }): VNode => (
   <dl class="facts">
     <dt>Flow</dt>
     <dd>
@@ -114,7 +114,7 @@ const About = ({
 )
 
 /** What is beside the viewer's screen: the neighbouring sets, things to copy and save, and facts. */
-export const Details = ({ set, route, step }: Props & { readonly step: Step | undefined }): VNode => (
+export const Details = ({ set, route, step }: Props & { readonly step: FlowStep | undefined }): VNode => (
   <>
     <Neighbours set={set} route={route} />
     {step && <Actions set={set} route={route} step={step} />}

@@ -1,7 +1,7 @@
 import { plural, type SiteSet } from "@drive/capture/browser"
 import type { VNode } from "preact"
 import { href, type Route } from "../model/route.ts"
-import { countTags, groupByTag, setSteps, type Step, withTags } from "../model/steps.ts"
+import { countTags, groupByTag, setSteps, type FlowStep, withTags } from "../model/steps.ts"
 import { useSetting } from "../model/storage.ts"
 import { StepCard } from "../ui/card.tsx"
 import { Choices } from "../ui/controls.tsx"
@@ -15,7 +15,7 @@ const sizes = [
 ] as const
 
 /** The tags of the steps that are shown. Each narrows the sheet further, or widens it again. */
-function Tags({ steps, route }: { readonly steps: ReadonlyArray<Step>; readonly route: Route }): VNode {
+function Tags({ steps, route }: { readonly steps: ReadonlyArray<FlowStep>; readonly route: Route }): VNode {
   const chosen = route.tags ?? []
   const others = countTags(steps).filter(([tag]) => !chosen.includes(tag))
   return (

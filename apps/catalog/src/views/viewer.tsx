@@ -16,7 +16,7 @@ import { useNoteTaking } from "../model/note-taking.ts"
 import { href, type Route, viewBehind } from "../model/route.ts"
 import { queryPatterns } from "../model/search.ts"
 import { nameOf } from "../model/site.ts"
-import { setSteps, type Step, withTags } from "../model/steps.ts"
+import { setSteps, type FlowStep, withTags } from "../model/steps.ts"
 import { Button, LinkButton } from "../ui/controls.tsx"
 import { Failure } from "../ui/failure.tsx"
 import { type Mark, Marks } from "../ui/marks.tsx"
@@ -62,7 +62,7 @@ function Missing({ set, route, address }: Props): VNode {
 }
 
 /** Why a state's screen may not be what it should be. */
-const Doubts = ({ step: { flow, title, unexpected, unstable } }: { readonly step: Step }): VNode => (
+const Doubts = ({ step: { flow, title, unexpected, unstable } }: { readonly step: FlowStep }): VNode => (
   <>
     {isStale(flow) && <p class="notice">Stale: {describeStaleness(flow)}.</p>}
     {unexpected && <p class="notice">Expected but not found: {unexpected}</p>}
@@ -71,7 +71,7 @@ const Doubts = ({ step: { flow, title, unexpected, unstable } }: { readonly step
   </>
 )
 
-function Filmstrip({ steps, route }: { readonly steps: ReadonlyArray<Step>; readonly route: Route }): VNode {
+function Filmstrip({ steps, route }: { readonly steps: ReadonlyArray<FlowStep>; readonly route: Route }): VNode {
   const list = useRef<HTMLOListElement>(null)
   useLayoutEffect(() => {
     const current = list.current?.querySelector<HTMLElement>("[aria-current=step]")
@@ -110,7 +110,7 @@ export function Viewer(props: Props): VNode {
   const siblings = steps.filter(({ flow }) => address.startsWith(`${flow.id}/`))
   const step = steps[index]
   const [previous, next] = step ? [steps[index - 1], steps[index + 1]] : [siblings.at(-1), siblings[0]]
-  const toStep = (to: Step | undefined): Route | undefined => to && { ...route, item: to.address }
+  const toStep = (to: FlowStep | undefined): Route | undefined => to && { ...route, item: to.address }
   const toSet = (to: SetName | undefined): Route | undefined => to && { ...route, set: to.id }
   const back = viewBehind({ ...route, set: set.id })
   useKeys({

@@ -4,7 +4,7 @@ import { type FileSystemError, removeInside, writeAtomic } from "@drive/process"
 import * as Effect from "effect/Effect"
 
 /** The content of each of some files, by its path. */
-export type Files = ReadonlyMap<string, Buffer>
+export type FileContents = ReadonlyMap<string, Buffer>
 
 /** Git and the locks change whenever they are asked anything. */
 const isNoise = (name: string): boolean => [".git", "node_modules", "locks"].includes(name)
@@ -26,17 +26,17 @@ const filesIn = (folder: string): ReadonlyArray<readonly [string, Buffer]> =>
   })
 
 /** All files below some folders. */
-export const readFiles = (folders: ReadonlyArray<string>): Files => new Map(folders.flatMap(filesIn))
+export const readFiles = (folders: ReadonlyArray<string>): FileContents => new Map(folders.flatMap(filesIn))
 
 /** The paths of those that were added, removed or rewritten. */
-export const changedFiles = (was: Files, now: Files): ReadonlyArray<string> =>
+export const changedFiles = (was: FileContents, now: FileContents): ReadonlyArray<string> =>
   [...new Set([...was.keys(), ...now.keys()])].filter((path) => {
     const [old, content] = [was.get(path), now.get(path)]
     return old === undefined || content === undefined || !old.equals(content)
   })
 
 /** Makes some files what they were. */
-export const putBack = (was: Files, paths: ReadonlyArray<string>): Effect.Effect<void, FileSystemError> =>
+export const putBack = (was: FileContents, paths: ReadonlyArray<string>): Effect.Effect<void, FileSystemError> =>
   Effect.forEach(
     paths,
     (path) => {

@@ -1,5 +1,6 @@
 // A flow that tries every command is played in parts. They run side by side, and a review repeats only those that differ.
 import { groupBy } from "@drive/frame"
+import type { GenerationNumber } from "@drive/opencode"
 import { digest } from "../digest.ts"
 import { type Flow, type FlowPart, flowUntil, statesOf } from "../flow.ts"
 import type { FlowEntry, StateEntry, TriedCommand } from "../manifest.ts"
@@ -15,7 +16,7 @@ export const shareOf = (command: string): number => (Number.parseInt(digest(comm
 export const partOf = (flow: Flow, part: FlowPart): Flow => ({ ...flowUntil(flow, part.from), harmless: true, part })
 
 /** The parts of a flow: its own states and then, if it tries commands, some for each of those. */
-export const partsOf = (flow: Flow, generation: 1 | 2): ReadonlyArray<Flow> => [
+export const partsOf = (flow: Flow, generation: GenerationNumber): ReadonlyArray<Flow> => [
   flow,
   ...(flow.commands ? statesOf(flow, generation) : []).flatMap(({ id: from }) =>
     Array.from({ length: shares }, (_, at): Flow => partOf(flow, { from, share: at + 1 })),

@@ -23,7 +23,7 @@ export interface BisectOptions extends PlaySettings {
   /** The folder for the two sets, which nothing else may be using. */
   readonly out: string
   /** Hears the verdict on each commit that is tried, and why one is passed over. */
-  readonly onStep?: (revision: Revision, verdict: Verdict["kind"], why?: string) => void
+  readonly onStep?: (revision: Revision, verdict: CommitOutcome["kind"], why?: string) => void
 }
 
 /** Where a state changed. */
@@ -36,7 +36,7 @@ export interface Bisection {
   readonly diff: SetDiff
 }
 
-type Verdict =
+type CommitOutcome =
   | { readonly kind: "same" }
   | { readonly kind: "changed"; readonly diff: SetDiff }
   | { readonly kind: "passed over"; readonly why: string }
@@ -87,7 +87,7 @@ const makeJudge = Effect.fnUntraced(function* (subject: Subject, good: Revision,
     const whole = yield* compareFlow(part, pair, yield* openWorkshop(options))
     return { pair, results: { before: narrowed(whole.before, state), after: narrowed(whole.after, state) } }
   })
-  return Effect.fnUntraced(function* (revision: Revision): Effect.fn.Return<Verdict, ReviewError, Scope.Scope> {
+  return Effect.fnUntraced(function* (revision: Revision): Effect.fn.Return<CommitOutcome, ReviewError, Scope.Scope> {
     const compared = yield* Effect.result(compare(revision))
     if (compared._tag === "Failure") return { kind: "passed over", why: compared.failure.message }
     const { pair, results } = compared.success
@@ -116,7 +116,7 @@ export const bisect = Effect.fnUntraced(function* (
       `${options.good} is not an ancestor of ${options.bad}. Give the older commit first, or their merge base.`,
     )
   const judge = yield* makeJudge(subject, good, options)
-  const step = (revision: Revision): Effect.Effect<Verdict, ReviewError> =>
+  const step = (revision: Revision): Effect.Effect<CommitOutcome, ReviewError> =>
     Effect.tap(judge(revision), (verdict) =>
       Effect.sync(() => options.onStep?.(revision, verdict.kind, "why" in verdict ? verdict.why : undefined)),
     )

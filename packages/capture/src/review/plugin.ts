@@ -1,6 +1,13 @@
 import { existsSync } from "node:fs"
 import { join, posix } from "node:path"
-import { type FindError, isObject, type JsonObject, projectPluginFolders, readConfigFile } from "@drive/opencode"
+import {
+  type GenerationNumber,
+  type FindError,
+  isObject,
+  type JsonObject,
+  projectPluginFolders,
+  readConfigFile,
+} from "@drive/opencode"
 import { type FileSystemError, listFolder, type ProcessError } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type { Build } from "../build.ts"
@@ -76,7 +83,7 @@ export const pluginGeneration = Effect.fnUntraced(function* (
   repository: Repository,
   place: PluginPlace,
   base: Revision | undefined,
-): Effect.fn.Return<1 | 2, ProcessError> {
+): Effect.fn.Return<GenerationNumber, ProcessError> {
   if (yield* mentions(repository, place, base, "@opencode/plugin")) return 2
   if (yield* mentions(repository, place, base, "@opencode-ai/plugin")) return 1
   return (yield* mentions(repository, place, base, "setup *[(:,}]")) ? 2 : 1

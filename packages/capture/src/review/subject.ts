@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs"
 import { basename, dirname, join, relative } from "node:path"
-import { checkoutGeneration, isWrapper, pinnedV1Version, readConfigFile } from "@drive/opencode"
+import { type GenerationNumber, checkoutGeneration, isWrapper, pinnedV1Version, readConfigFile } from "@drive/opencode"
 import { isInside } from "@drive/process"
 import * as Effect from "effect/Effect"
 import type { Build } from "../build.ts"
@@ -38,7 +38,7 @@ export interface Subject {
   /** Undefined if there is no commit yet. */
   readonly base: Revision | undefined
   /** The generation, if it is a checkout. */
-  readonly checkout?: 1 | 2 | undefined
+  readonly checkout?: GenerationNumber | undefined
   /** The themes to compare in, whether or not they have changed. */
   readonly asked: ReadonlyArray<Theme>
   /** The themes that it holds, which are compared if they have changed. */
@@ -86,7 +86,7 @@ const pluginSubject = Effect.fnUntraced(function* (
   }
 })
 
-const checkoutIn = (root: string): Effect.Effect<1 | 2 | undefined, ReviewError> =>
+const checkoutIn = (root: string): Effect.Effect<GenerationNumber | undefined, ReviewError> =>
   Effect.map(readConfigFile(join(root, "package.json")), (manifest) =>
     checkoutGeneration(manifest, (path) => existsSync(join(root, path))),
   )
@@ -102,7 +102,7 @@ const findContents = Effect.fnUntraced(function* (folders: ReadonlyArray<string>
 
 function baseOf(
   repository: Repository | undefined,
-  checkout: 1 | 2 | undefined,
+  checkout: GenerationNumber | undefined,
   name: string | undefined,
 ): Effect.Effect<Revision | undefined, ReviewError> {
   if (repository === undefined)

@@ -4,7 +4,7 @@ import type { FlowEntry, StateEntry } from "../manifest.ts"
 import type { Picture } from "../site-format.ts"
 
 /** A picture of the second play that the joined entry needs, and the place that the entry gives it. */
-export interface Wanted {
+export interface WantedPicture {
   readonly from: Picture
   readonly to: Picture
 }
@@ -16,8 +16,8 @@ export interface Wanted {
 export function joinPlays(
   main: FlowEntry,
   other: FlowEntry,
-): { readonly entry: FlowEntry; readonly wanted: ReadonlyArray<Wanted> } {
-  const wanted: Array<Wanted> = []
+): { readonly entry: FlowEntry; readonly wanted: ReadonlyArray<WantedPicture> } {
+  const wanted: Array<WantedPicture> = []
   const states = main.states.flatMap((state): Array<StateEntry> => {
     const again = other.states.find(({ id }) => id === state.id)
     if (lookAlike(again, state)) return [state]

@@ -8,12 +8,12 @@ import * as Effect from "effect/Effect"
 import manifest from "../../../../package.json" with { type: "json" }
 import { commandError } from "../errors.ts"
 import { esbuild, typescript } from "../programs/compilers.ts"
-import { type Finding, ok, type Verdict, warning } from "./finding.ts"
+import { type Finding, ok, type Diagnosis, warning } from "./finding.ts"
 import { examineInstances } from "./instances.ts"
 
 interface Check {
   readonly check: string
-  readonly probe: Effect.Effect<Verdict | ReadonlyArray<Verdict>, unknown>
+  readonly probe: Effect.Effect<Diagnosis | ReadonlyArray<Diagnosis>, unknown>
   /** What it means when the probe fails. */
   readonly status: "warning" | "error"
   readonly fix: string

@@ -7,10 +7,10 @@ export interface Finding {
 }
 
 /** A finding, before it is given the name of its check. */
-export type Verdict = Omit<Finding, "check">
+export type Diagnosis = Omit<Finding, "check">
 
 /** All is well. */
-export const ok = (found: string): Verdict => ({ status: "ok", found })
+export const ok = (found: string): Diagnosis => ({ status: "ok", found })
 
 /** Something is wrong, though instances can start. */
-export const warning = (found: string, fix: string): Verdict => ({ status: "warning", found, fix })
+export const warning = (found: string, fix: string): Diagnosis => ({ status: "warning", found, fix })

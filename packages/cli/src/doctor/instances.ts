@@ -6,9 +6,9 @@ import { runningInstances } from "../client.ts"
 import type { InstanceInfo } from "../protocol.ts"
 import { readRecord, recordedNames } from "../registry.ts"
 import { allArtifacts } from "../verbs/prune.ts"
-import { ok, type Verdict, warning } from "./finding.ts"
+import { ok, type Diagnosis, warning } from "./finding.ts"
 
-function verdictOf({ name, status, pid, error = "" }: InstanceInfo): Verdict {
+function verdictOf({ name, status, pid, error = "" }: InstanceInfo): Diagnosis {
   if (status === "unresponsive")
     return warning(`"${name}" (pid ${pid}) does not answer.`, `opencode-drive stop --name ${name}`)
   if (status !== "failed") return ok(`"${name}" is ${status} (pid ${pid}).`)
@@ -16,7 +16,7 @@ function verdictOf({ name, status, pid, error = "" }: InstanceInfo): Verdict {
 }
 
 /** The instances that run, those that died, and artifacts that nothing owns. */
-export const examineInstances: Effect.Effect<ReadonlyArray<Verdict>, Error> = Effect.gen(function* () {
+export const examineInstances: Effect.Effect<ReadonlyArray<Diagnosis>, Error> = Effect.gen(function* () {
   const running = yield* runningInstances
   const verdicts = running.map(verdictOf)
   const named = new Set<string>()

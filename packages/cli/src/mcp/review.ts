@@ -4,7 +4,7 @@ import * as Schema from "effect/Schema"
 import { distFile } from "../dist.ts"
 import { commandError } from "../errors.ts"
 import {
-  type Content,
+  type McpContent,
   decodeArguments,
   inputSchemaOf,
   type McpTool,
@@ -35,7 +35,7 @@ interface Result {
 /** One colour of a theme can change every state, and a model's context has room for only so much. */
 const shown = { states: 3, characters: 40_000 }
 
-const picturesOf = ({ address, pictures }: Result["changed"][number]): Effect.Effect<Content, Error> =>
+const picturesOf = ({ address, pictures }: Result["changed"][number]): Effect.Effect<McpContent, Error> =>
   Effect.map(Effect.forEach(Object.values(pictures), pictureContent), (each) => [
     ...textContent(`${address}: ${Object.keys(pictures).join(", ")}`),
     ...each.flat(),
@@ -44,7 +44,7 @@ const picturesOf = ({ address, pictures }: Result["changed"][number]): Effect.Ef
 const run = Effect.fnUntraced(function* ({
   folder = ".",
   ...flags
-}: typeof Params.Type): Effect.fn.Return<Content, Error> {
+}: typeof Params.Type): Effect.fn.Return<McpContent, Error> {
   const options = Object.entries(flags).flatMap(([name, values]) =>
     [values].flat().map((value) => `--${name}=${value}`),
   )

@@ -6,19 +6,19 @@ import * as Schema from "effect/Schema"
 import { type CommandError, usageError } from "../errors.ts"
 
 /** What a tool gives. */
-export type Content = CallToolResult["content"]
+export type McpContent = CallToolResult["content"]
 
 /** A tool as it is listed, and what a call of it does. */
 export interface McpTool {
   readonly definition: Tool
-  call(args: Readonly<Record<string, unknown>>): Effect.Effect<Content, Error>
+  call(args: Readonly<Record<string, unknown>>): Effect.Effect<McpContent, Error>
 }
 
 /** A result that is only text. */
-export const textContent = (text: string): Content => [{ type: "text", text }]
+export const textContent = (text: string): McpContent => [{ type: "text", text }]
 
 /** A PNG, and its path. */
-export const pictureContent = (path: string): Effect.Effect<Content, Error> =>
+export const pictureContent = (path: string): Effect.Effect<McpContent, Error> =>
   tryFile("read", path, () => [
     { type: "image", mimeType: "image/png", data: readFileSync(path, "base64") },
     ...textContent(path),

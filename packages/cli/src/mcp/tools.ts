@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema"
 import { connectTo, runningInstances } from "../client.ts"
 import { commandError, isStepError } from "../errors.ts"
 import { ask } from "../rpc.ts"
-import type { Command } from "../table/command.ts"
+import type { SendCommand } from "../table/command.ts"
 import { commands, resultText } from "../table/index.ts"
 import type { OwnedInstances } from "./owned.ts"
 import { reviewTool } from "./review.ts"
@@ -65,7 +65,7 @@ const targetParams = Schema.Struct({
   tui: Schema.UndefinedOr(Schema.String),
 })
 
-function commandTool(owned: OwnedInstances, command: Command): McpTool {
+function commandTool(owned: OwnedInstances, command: SendCommand): McpTool {
   const name = withUnderscores(command.name)
   const example = command.example === undefined ? "" : ` Example: ${JSON.stringify(command.example)}`
   const inputSchema = inputSchemaOf(command.params, {

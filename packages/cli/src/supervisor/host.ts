@@ -31,7 +31,7 @@ export interface Host {
 }
 
 /** Why a script, a server or a TUI failed. */
-export interface Failure {
+export interface HostFailure {
   readonly error: unknown
   readonly message: string
 }
@@ -40,7 +40,7 @@ export interface Failure {
 export interface HostedScript {
   readonly options: DriverOptions
   /** Calls `report` when `start` need wait no longer, and again if the script fails after that. */
-  run(handle: DriverHandle, driver: Driver, report: (failure?: Failure) => void): Effect.Effect<void>
+  run(handle: DriverHandle, driver: Driver, report: (failure?: HostFailure) => void): Effect.Effect<void>
 }
 
 /** What became of some recordings, as a client is told it. */
@@ -50,7 +50,7 @@ export const closedOf = ({ recordings, errors }: Exports): Closed => ({
 })
 
 /** Whether the server, the model, the primary TUI or a relaunch has failed. */
-const failureOf = ({ guard, tuis }: DriverHandle): Effect.Effect<Failure | undefined> =>
+const failureOf = ({ guard, tuis }: DriverHandle): Effect.Effect<HostFailure | undefined> =>
   Effect.match(
     guard<void, Errors.DriverError, never>(
       tuis.relaunchError ?? tuis.open.get(primaryTui)?.process.session.terminal.alive ?? Effect.void,
@@ -85,8 +85,8 @@ export const openHost = Effect.fnUntraced(function* (
   const run = beginRecording && (yield* beginRecording(handle))
 
   const changes = new Signal()
-  let outcome: { readonly failure?: Failure } | undefined = script === undefined ? {} : undefined
-  const report = (failure?: Failure): void => {
+  let outcome: { readonly failure?: HostFailure } | undefined = script === undefined ? {} : undefined
+  const report = (failure?: HostFailure): void => {
     outcome = { failure }
     changes.notify()
   }

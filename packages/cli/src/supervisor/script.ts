@@ -10,7 +10,7 @@ import { commandError } from "../errors.ts"
 import { onEndlessWait } from "../programs/endless.ts"
 import { explain } from "../programs/explain.ts"
 import { loadDefault } from "../programs/load.ts"
-import type { Failure, HostedScript } from "./host.ts"
+import type { HostFailure, HostedScript } from "./host.ts"
 import type { ScriptJob } from "./script-process.ts"
 
 const importScript = (path: string): Effect.Effect<Script, unknown> =>
@@ -57,7 +57,7 @@ export const loadScript = Effect.fnUntraced(function* (
       report()
     }
     const fail = Effect.fnUntraced(function* (cause: Cause.Cause<unknown>) {
-      const failure: Failure = { error: Cause.squash(cause), message: explain(cause) }
+      const failure: HostFailure = { error: Cause.squash(cause), message: explain(cause) }
       yield* reportFailure(handle.instance, handle.screens(), cause)
       if (unattended) yield* Console.error(failure.message)
       report(failure)

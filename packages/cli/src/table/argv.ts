@@ -8,7 +8,7 @@ import * as Effect from "effect/Effect"
 import { CommandError, isStepError, StepError, usageError } from "../errors.ts"
 import { exitCode } from "../exit-codes.ts"
 import type { Batch, Outcome, Printed, Step } from "../protocol.ts"
-import type { Command } from "./command.ts"
+import type { SendCommand } from "./command.ts"
 import { commands, flagOf, resultText, usageOf } from "./index.ts"
 
 /** The text of an argument: itself, or with `@` before it, that of a file. A shell cannot pass a long one. */
@@ -27,7 +27,11 @@ function argumentText(argument: string, cwd: string): Effect.Effect<string, Erro
 }
 
 /** An argument is JSON if it starts as an object does or names a file. Any other stands for the main parameter. */
-function parseStep({ name: command, bare }: Command, argument: string, cwd: string): Effect.Effect<Step, StepError> {
+function parseStep(
+  { name: command, bare }: SendCommand,
+  argument: string,
+  cwd: string,
+): Effect.Effect<Step, StepError> {
   if (bare !== undefined && !/^(@|\s*\{)/.test(argument))
     return Effect.succeed({ command, params: bare.params(argument) })
   const hint = bare === undefined ? "" : ". Text that starts with @ or { must be given in JSON"

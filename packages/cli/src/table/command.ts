@@ -11,7 +11,7 @@ export interface Target {
 }
 
 /** One row of the table that feeds `send`, its help, and whatever else offers the commands. */
-export interface Command<Params = unknown> {
+export interface SendCommand<Params = unknown> {
   /** As in `--command.NAME`. */
   readonly name: string
   readonly summary: string
@@ -32,15 +32,15 @@ export interface Command<Params = unknown> {
 
 /** A command with parameters that have been checked. */
 export interface CheckedStep {
-  readonly command: Command
+  readonly command: SendCommand
   readonly params: unknown
 }
 
 /** Types a row by its schema. */
-export const command = <Params>(row: Command<Params>): Command => row as Command
+export const command = <Params>(row: SendCommand<Params>): SendCommand => row as SendCommand
 
 /** Lets a plain string stand for one parameter. */
-export const bareAs = (key: string, example: string): Command["bare"] => ({
+export const bareAs = (key: string, example: string): SendCommand["bare"] => ({
   example,
   params: (text) => ({ [key]: text }),
 })

@@ -1,17 +1,17 @@
 import { shellQuote } from "@drive/process"
-import type { Command } from "./command.ts"
+import type { SendCommand } from "./command.ts"
 import { llmCommands } from "./llm.ts"
 import { traceCommands } from "./trace.ts"
 import { uiCommands } from "./ui.ts"
 
 /** Every command of a live instance. */
-export const commands: ReadonlyArray<Command> = [...uiCommands, ...llmCommands, ...traceCommands]
+export const commands: ReadonlyArray<SendCommand> = [...uiCommands, ...llmCommands, ...traceCommands]
 
 /** The flag of `send` that runs a command. */
-export const flagOf = ({ name }: Command): string => `--command.${name}`
+export const flagOf = ({ name }: SendCommand): string => `--command.${name}`
 
 /** A command as it is written in a shell. */
-export function usageOf(command: Command): string {
+export function usageOf(command: SendCommand): string {
   const { bare, example } = command
   const forms = [...(bare ? [shellQuote(bare.example)] : []), ...(example ? [`'${JSON.stringify(example)}'`] : [])]
   return `${flagOf(command)} ${forms.join(" or ")}`.trimEnd()

@@ -2,10 +2,10 @@ import { OutputSchema, problemWithResponse } from "@drive/llm"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import { bareAs, type Command, command } from "./command.ts"
+import { bareAs, type SendCommand, command } from "./command.ts"
 
 /** The commands that speak to the simulated model. */
-export const llmCommands: ReadonlyArray<Command> = [
+export const llmCommands: ReadonlyArray<SendCommand> = [
   command({
     name: "llm.queue",
     summary: "Declare the model's next response.",

@@ -1,9 +1,9 @@
 import { saveTrace, traceAsText } from "@drive/driver"
 import * as Schema from "effect/Schema"
-import { type Command, command } from "./command.ts"
+import { type SendCommand, command } from "./command.ts"
 
 /** The commands that tell what has happened in an instance. */
-export const traceCommands: ReadonlyArray<Command> = [
+export const traceCommands: ReadonlyArray<SendCommand> = [
   command({
     name: "trace.text",
     summary: "The latest actions, model requests, tool calls, prompts and errors, as short text.",

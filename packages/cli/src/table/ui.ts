@@ -5,7 +5,7 @@ import { checkViewport, encodeKey, plainText } from "@drive/terminal"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import { bareAs, type Command, command, type Target } from "./command.ts"
+import { bareAs, type SendCommand, command, type Target } from "./command.ts"
 
 const { optionalKey: optional, Struct, Literals, Int } = Schema
 const none = Struct({})
@@ -50,13 +50,13 @@ const onUi =
   (target: Target, params: Params): Effect.Effect<unknown, Errors.DriverError> =>
     Effect.flatMap(target.tui, ({ ui }) => run(ui, params))
 
-type Row<Params> = Omit<Command<Params>, "run"> & {
+type Row<Params> = Omit<SendCommand<Params>, "run"> & {
   run(ui: Ui, params: Params): Effect.Effect<unknown, Errors.DriverError>
 }
 
-const look = <Params>(row: Row<Params>): Command =>
+const look = <Params>(row: Row<Params>): SendCommand =>
   command({ ...row, run: onUi((ui, params: Params) => row.run(ui, params)) })
-const action = <Params>(row: Row<Params>): Command =>
+const action = <Params>(row: Row<Params>): SendCommand =>
   look({ ...row, acts: true, run: (ui, params) => Effect.asVoid(row.run(ui, params)) })
 
 const recordingOf = ({ recording }: Tui): Effect.Effect<NonNullable<Tui["recording"]>, Errors.LifecycleError> =>
@@ -67,7 +67,7 @@ const recordingOf = ({ recording }: Tui): Effect.Effect<NonNullable<Tui["recordi
     : Effect.succeed(recording)
 
 /** The commands that act on a TUI or look at it. */
-export const uiCommands: ReadonlyArray<Command> = [
+export const uiCommands: ReadonlyArray<SendCommand> = [
   action({
     name: "ui.type",
     summary: "Type text. A line break does not submit.",

@@ -1,7 +1,7 @@
 // Feeds the trace of a run: its actions, the model's requests and what the server says of its sessions.
 import { inspect } from "node:util"
 import { type Llm, type LlmRequest, quoteResponse } from "@drive/llm"
-import type { Step } from "@drive/opencode"
+import type { SessionNews } from "@drive/opencode"
 import { summaryOf } from "@drive/process"
 import type { Noted, TraceRecorder } from "@drive/trace"
 import * as Cause from "effect/Cause"
@@ -84,7 +84,7 @@ export function followRequest(
 }
 
 /** Gives the listener for the steps of the server's sessions. */
-export function followSteps(trace: TraceRecorder): (step: Step) => void {
+export function followSteps(trace: TraceRecorder): (step: SessionNews) => void {
   const open = new Map<string, Noted>()
   return ({ id, lane, title, input, output, error, ended }) => {
     const entry = open.get(id) ?? (title === undefined ? undefined : trace.begin({ lane, title }))

@@ -34,7 +34,7 @@ export function surveyWidgets(renderer: Renderer): Pick<Survey, "dialog" | "edit
 }
 
 /** Counts the frames that the TUI asks for, and asks for ones of its own. */
-export class Painter {
+export class FrameRequests {
   requests = 0
   private readonly request: () => void
 

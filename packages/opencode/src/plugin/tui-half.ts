@@ -7,7 +7,7 @@ import { crashes } from "./crashes.ts"
 import { holdTimers } from "./hold-timers.ts"
 import { dial } from "./link.ts"
 import { boxOf, readSnapshot, readState, type Renderer, shownWidgets, type Widget } from "./renderer.ts"
-import { Painter, surveyWidgets } from "./survey.ts"
+import { FrameRequests, surveyWidgets } from "./survey.ts"
 import { watchUncaught } from "./uncaught.ts"
 import { until } from "./until.ts"
 import { TextFixer } from "./varying-text.ts"
@@ -75,7 +75,7 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
   const held = process.env[pluginEnv.holdTimers] ? bootFailures.then(holdTimers) : undefined
   const fixer = new TextFixer(renderer, homedir())
   // Only a TUI that is surveyed needs these.
-  let painter: Painter | undefined
+  let painter: FrameRequests | undefined
   let uncaught: ReturnType<typeof watchUncaught> | undefined
   const drive = dial<TuiApi>({
     ready: async () => {
@@ -104,10 +104,10 @@ export async function connectTui(host: TuiHost): Promise<() => void> {
       ...surveyWidgets(renderer),
       session: host.session() ?? null,
       keys: host.boundKeys?.() ?? [],
-      framesAsked: (painter ??= new Painter(renderer)).requests,
+      framesAsked: (painter ??= new FrameRequests(renderer)).requests,
       uncaught: [...(uncaught ??= watchUncaught()).errors],
     }),
-    repaint: () => (painter ??= new Painter(renderer)).repaint(),
+    repaint: () => (painter ??= new FrameRequests(renderer)).repaint(),
     fireTimers: async (upToMs) => (await held)?.fire(upToMs),
     locate: (num) => {
       const widget = find(num)

@@ -11,7 +11,7 @@ type Question = { readonly permission: string; readonly patterns: Array<string>;
 type Progress = { readonly progress: JsonObject }
 
 /** What v1 gives a plugin's tool, with what `through` adds. */
-export interface ToolCall {
+export interface PluginToolCall {
   readonly callID: string
   readonly sessionID: string
   readonly messageID: string
@@ -34,13 +34,13 @@ interface Result {
 export interface PluginTool {
   readonly description: string
   readonly args: JsonObject
-  execute(input: Json, call: ToolCall): Promise<Result>
+  execute(input: Json, call: PluginToolCall): Promise<Result>
 }
 
 /** What a tool asks permission for, and how its result is shaped. */
 interface Adapter<Input> {
-  ask(input: Input, call: ToolCall): Question
-  result(output: CallOutput, input: Input, call: ToolCall): Result
+  ask(input: Input, call: PluginToolCall): Question
+  result(output: CallOutput, input: Input, call: PluginToolCall): Result
 }
 
 type BuiltInInput = Readonly<Record<"url" | "query" | "filePath" | "content", string>>
@@ -92,7 +92,7 @@ const dynamicAdapter = (tool: DynamicTool): Adapter<unknown> => ({
   },
 })
 
-async function run<Input>(name: string, adapter: Adapter<Input>, input: Json, call: ToolCall): Promise<Result> {
+async function run<Input>(name: string, adapter: Adapter<Input>, input: Json, call: PluginToolCall): Promise<Result> {
   const { callID: id, sessionID, messageID, agent } = call
   await call.ask({ ...adapter.ask(input as Input, call), always: ["*"] })
   const request = {

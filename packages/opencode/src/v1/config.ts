@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject } from "../json.ts"
-import { each, type Move, pluginList, applyMoves } from "./convert.ts"
+import { each, type SettingMove, pluginList, applyMoves } from "./convert.ts"
 import { v1Name } from "./vocabulary.ts"
 
 type Permission = Readonly<Record<"action" | "resource" | "effect", string>>
@@ -35,21 +35,21 @@ function permissionObject(list: Json): Json {
   return Object.fromEntries(actions.map((action) => [action, rulesFor(action, rules)]))
 }
 
-const permissions: Move = ["permissions", "permission", permissionObject]
+const permissions: SettingMove = ["permissions", "permission", permissionObject]
 
-const models: ReadonlyArray<Move> = [
+const models: ReadonlyArray<SettingMove> = [
   ["capabilities.tools", "tool_call"],
   ["capabilities.input", "modalities.input"],
   ["capabilities.output", "modalities.output"],
 ]
 
-const providers: ReadonlyArray<Move> = [
+const providers: ReadonlyArray<SettingMove> = [
   ["package", "npm", (name) => (typeof name === "string" ? name.replace("@opencode/ai/providers/", "@ai-sdk/") : name)],
   ["settings", "options"],
   ["models", "models", each(models)],
 ]
 
-const moves: ReadonlyArray<Move> = [
+const moves: ReadonlyArray<SettingMove> = [
   permissions,
   ["agents", "agent", each([permissions, ["system", "prompt"], ["disabled", "disable"]])],
   ["commands", "command"],

@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject, mergeJson } from "../json.ts"
 
 /** A setting's dotted path in v2, its path in v1, and how its value changes. Undefined is for a setting v1 has no need of. */
-export type Move = readonly [from: string, to: string, convert?: (value: Json) => Json | undefined]
+export type SettingMove = readonly [from: string, to: string, convert?: (value: Json) => Json | undefined]
 
 /** Takes the value at a path out of an object, with the objects that this leaves empty. */
 function take(from: JsonObject, [key = "", ...rest]: ReadonlyArray<string>): Json | undefined {
@@ -13,7 +13,7 @@ function take(from: JsonObject, [key = "", ...rest]: ReadonlyArray<string>): Jso
 }
 
 /** Settings with each of `moves` made. What is in v1's spelling already stays, under what is moved onto it. */
-export function applyMoves(settings: JsonObject, moves: ReadonlyArray<Move>): JsonObject {
+export function applyMoves(settings: JsonObject, moves: ReadonlyArray<SettingMove>): JsonObject {
   let result = structuredClone(settings)
   for (const [from, to, convert = (same: Json): Json => same] of moves) {
     const found = take(result, from.split("."))
@@ -29,7 +29,7 @@ export function applyMoves(settings: JsonObject, moves: ReadonlyArray<Move>): Js
 
 /** A conversion that makes the moves in each member of an object. */
 export const each =
-  (moves: ReadonlyArray<Move>) =>
+  (moves: ReadonlyArray<SettingMove>) =>
   (all: Json): Json =>
     isObject(all)
       ? Object.fromEntries(

@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import { cacheFolder, fetchOnce } from "../cache.ts"
 import { configFolders } from "../config-file.ts"
 import type { OpenCodeError } from "../errors.ts"
-import type { Setup } from "../generation.ts"
+import type { InstanceSetup } from "../generation.ts"
 import { generationOfVersion, isVersion, pinnedV1Version } from "../versions.ts"
 import { tuiFolder } from "./tui-config.ts"
 
@@ -34,7 +34,7 @@ const skipInstall = Effect.fnUntraced(function* (folder: string): Effect.fn.Retu
 export const supplyPluginPackage = Effect.fnUntraced(function* ({
   layout,
   version: own,
-}: Setup): Effect.fn.Return<void, OpenCodeError | FileSystemError> {
+}: InstanceSetup): Effect.fn.Return<void, OpenCodeError | FileSystemError> {
   const folders = configFolders(layout).filter((folder) => existsSync(folder))
   yield* Effect.forEach([...folders, tuiFolder(layout)], skipInstall)
   const needed = yield* tryFile("read the plugins in", layout.home, () =>

@@ -14,7 +14,7 @@ import type * as Scope from "effect/Scope"
 import { pluginFile } from "../assets.ts"
 import { configFiles, readConfigFile } from "../config-file.ts"
 import { ConfigError } from "../errors.ts"
-import type { Generation, Setup } from "../generation.ts"
+import type { Generation, InstanceSetup } from "../generation.ts"
 import { reportConfigProblems } from "../ignored-settings.ts"
 import { type JsonObject, stableJson } from "../json.ts"
 import { shieldLinkedFolder } from "../linked-folders.ts"
@@ -28,7 +28,7 @@ import { writeShell } from "./shell.ts"
 import { tuiFolder } from "./tui-config.ts"
 
 /** Has Git pass over the changes to a file, or stop doing so. A `.git` that is no folder leads to someone's real index. */
-const hideFromGit = ({ layout: { project } }: Setup, path: string, hide: boolean): Effect.Effect<void> =>
+const hideFromGit = ({ layout: { project } }: InstanceSetup, path: string, hide: boolean): Effect.Effect<void> =>
   lstatSync(join(project, ".git"), { throwIfNoEntry: false })?.isDirectory()
     ? Effect.ignore(
         complete(["git", "update-index", hide ? "--assume-unchanged" : "--no-assume-unchanged", "--", path], {
@@ -40,7 +40,7 @@ const hideFromGit = ({ layout: { project } }: Setup, path: string, hide: boolean
 
 /** v1 reads a config only where it lies. While the scope lasts, the file is set aside for one in v1's spelling. */
 const convertFile = Effect.fnUntraced(function* (
-  setup: Setup,
+  setup: InstanceSetup,
   path: string,
 ): Effect.fn.Return<void, ConfigError | FileSystemError, Scope.Scope> {
   const given = yield* readConfigFile(path)
@@ -65,7 +65,7 @@ const convertFile = Effect.fnUntraced(function* (
 })
 
 /** v1 writes into a project's config and its `.opencode`, as Drive must for it. Neither may happen in a real project. */
-function refuseLinkedProject({ layout }: Setup): Effect.Effect<void, ConfigError> {
+function refuseLinkedProject({ layout }: InstanceSetup): Effect.Effect<void, ConfigError> {
   const { project } = layout
   const written = [join(project, ".opencode"), ...configFiles(layout)].find(
     (path) => isInside(project, path) && existsSync(path),

@@ -1,8 +1,8 @@
 import type { Event, ToolPart } from "@opencode-ai/sdk/v2/types"
-import { sessionFailed, type Step } from "../step.ts"
+import { sessionFailed, type SessionNews } from "../step.ts"
 
 /** A call that has ended may be told of again, as when its output is pruned. It has no title then, and starts nothing. */
-function callStep({ id, tool, callID, state }: ToolPart): Step {
+function callStep({ id, tool, callID, state }: ToolPart): SessionNews {
   const step = { id, lane: "tool", input: state.status === "pending" ? undefined : state.input } as const
   if (state.status === "completed") return { ...step, output: state.output, ended: true }
   if (state.status === "error") return { ...step, error: state.error, ended: true }
@@ -10,7 +10,7 @@ function callStep({ id, tool, callID, state }: ToolPart): Step {
 }
 
 /** What an event says of a tool call, a prompt or a failure, if anything. */
-export function stepOf({ type, properties: data }: Event): Step | undefined {
+export function stepOf({ type, properties: data }: Event): SessionNews | undefined {
   switch (type) {
     case "message.part.updated":
       return data.part.type === "tool" ? callStep(data.part) : undefined

@@ -12,7 +12,7 @@ import { anchorPlugin, readTuiLayers, type TuiLayer } from "../tui-settings.ts"
 import { configEntries } from "../user-plugins/format.ts"
 import { isKnownRelease } from "../versions.ts"
 import { keybindName } from "./keybinds.ts"
-import { type Move, pluginList, applyMoves } from "./convert.ts"
+import { type SettingMove, pluginList, applyMoves } from "./convert.ts"
 
 /** The folder of the `tui.json` that v1 reads last. */
 export const tuiFolder = ({ drive }: Layout): string => join(drive, "tui")
@@ -27,9 +27,13 @@ const keybinds = (all: Json): Json =>
   isObject(all) ? Object.fromEntries(Object.entries(all).map(([name, keys]) => [keybindName(name), keys])) : all
 
 /** A setting that v1 lacks is no loss where it asks for what v1 does anyway. */
-const always = (path: string, fixed: Json): Move => [path, path, (value) => (value === fixed ? undefined : value)]
+const always = (path: string, fixed: Json): SettingMove => [
+  path,
+  path,
+  (value) => (value === fixed ? undefined : value),
+]
 
-const moves: ReadonlyArray<Move> = [
+const moves: ReadonlyArray<SettingMove> = [
   ["theme.mode", `${state}.theme_mode_lock`, (mode) => (mode === "system" ? undefined : mode)],
   ["theme.name", "theme"],
   ["keybinds", "keybinds", keybinds],

@@ -4,7 +4,7 @@ import { tryFile, writeAtomic } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { pluginFile } from "../assets.ts"
 import { configFiles, readConfigFile } from "../config-file.ts"
-import type { Generation, Setup } from "../generation.ts"
+import type { Generation, InstanceSetup } from "../generation.ts"
 import { reportConfigProblems } from "../ignored-settings.ts"
 import { type JsonObject, stableJson } from "../json.ts"
 import { simulatedConfig } from "../simulated-model.ts"
@@ -14,7 +14,10 @@ import { generationFacts, isKnownRelease } from "../versions.ts"
 import { passedOver, pluginEntry } from "./plugin-format.ts"
 
 /** The config that lies under the project's own. */
-export const baseConfig = ({ model, plugins = [] }: Pick<Setup, "model"> & Partial<Setup>): JsonObject => ({
+export const baseConfig = ({
+  model,
+  plugins = [],
+}: Pick<InstanceSetup, "model"> & Partial<InstanceSetup>): JsonObject => ({
   ...simulatedConfig(model),
   plugins: [
     // These would look for model servers of the user's on loopback.

@@ -1,14 +1,14 @@
 import type { OpenCodeEvent } from "@opencode/client"
-import { sessionFailed, type Step } from "../step.ts"
+import { sessionFailed, type SessionNews } from "../step.ts"
 
 /** Sessions may use the same id for a call. */
-const call = ({ sessionID, id }: Readonly<Record<"sessionID" | "id", string>>): Step => ({
+const call = ({ sessionID, id }: Readonly<Record<"sessionID" | "id", string>>): SessionNews => ({
   id: `${sessionID} ${id}`,
   lane: "tool",
 })
 
 /** What an event says of a tool call, a prompt or a failure, if anything. */
-export function stepOf({ type, data }: OpenCodeEvent): Step | undefined {
+export function stepOf({ type, data }: OpenCodeEvent): SessionNews | undefined {
   switch (type) {
     case "session.tool.input.started":
       return { ...call(data), title: `${data.name} (${data.id})` }

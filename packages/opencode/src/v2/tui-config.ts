@@ -3,7 +3,7 @@ import { type FileSystemError, writeAtomic } from "@drive/process"
 import * as Effect from "effect/Effect"
 import { readConfigFile } from "../config-file.ts"
 import type { ConfigError } from "../errors.ts"
-import type { Setup, TuiLook } from "../generation.ts"
+import type { InstanceSetup, TuiLook } from "../generation.ts"
 import { dropTuiProblems, reportProblems, themeProblems } from "../ignored-settings.ts"
 import { isObject, type Json, type JsonObject, mergeJson, stableJson } from "../json.ts"
 import { didYouMean, sentences } from "../suggest.ts"
@@ -23,7 +23,7 @@ const defaults: JsonObject = {
 }
 
 /** Where the TUI keeps its settings. */
-export const cliFile = ({ layout }: Setup): string => join(layout.config, "cli.json")
+export const cliFile = ({ layout }: InstanceSetup): string => join(layout.config, "cli.json")
 
 /** A plugin as `cli.json` lists it. A relative path is meant from `folder`, where it was written. */
 function listedPlugin(given: Json, folder: string): Json {
@@ -55,7 +55,7 @@ function toCliSettings({ settings, folder }: TuiLayer): JsonObject {
 
 /** Writes `cli.json`: Drive's defaults, under the user's settings. */
 export const configureTui = Effect.fnUntraced(function* (
-  setup: Setup,
+  setup: InstanceSetup,
   overrides: ReadonlyArray<JsonObject>,
 ): Effect.fn.Return<TuiLook, ConfigError | FileSystemError> {
   const { layout } = setup
@@ -88,7 +88,7 @@ export const configureTui = Effect.fnUntraced(function* (
 
 /** A TUI converts v1's key names in `cli.json` as it boots. One that is still unknown then has been ignored. */
 export const checkKeybinds = Effect.fnUntraced(function* (
-  setup: Setup,
+  setup: InstanceSetup,
 ): Effect.fn.Return<void, ConfigError | FileSystemError> {
   const { keybinds } = yield* readConfigFile(cliFile(setup))
   if (!isKnownRelease(setup.version) || !isObject(keybinds)) return

@@ -1,5 +1,5 @@
 // What the page works out from a trace.
-import { type Entry, type Film, frameOf, type Lane, type Shot, type Trace } from "../format.ts"
+import { type Entry, type Film, frameOf, type Lane, type TimedScreen, type Trace } from "../format.ts"
 import { diffFrames, type TextMatch } from "@drive/frame"
 
 export const laneNames: Readonly<Record<Lane, string>> = {
@@ -12,16 +12,16 @@ export const laneNames: Readonly<Record<Lane, string>> = {
 }
 
 /** A stretch of the run. */
-export type Span = readonly [from: number, until: number]
+export type TimeRange = readonly [from: number, until: number]
 
-export const spanOf = ({ lengthMs }: Trace, { at, end = lengthMs }: Entry): Span => [at, end]
+export const spanOf = ({ lengthMs }: Trace, { at, end = lengthMs }: Entry): TimeRange => [at, end]
 
 /** What a TUI showed at a time. Undefined before it drew anything. */
-export const shotAt = (film: Film | undefined, time: number): Shot | undefined =>
+export const shotAt = (film: Film | undefined, time: number): TimedScreen | undefined =>
   film?.shots.findLast(({ at }) => at <= time)
 
 /** The cells whose text differs between the start and the end of a stretch or, if there are none, whose colours do. */
-export function changesIn(film: Film | undefined, [from, until]: Span): ReadonlyArray<TextMatch> {
+export function changesIn(film: Film | undefined, [from, until]: TimeRange): ReadonlyArray<TextMatch> {
   const [before, after] = [shotAt(film, from), shotAt(film, until)]
   if (film === undefined || before === undefined || after === undefined) return []
   const { kinds, cells } = diffFrames(frameOf(film, before), frameOf(film, after))
@@ -30,7 +30,7 @@ export function changesIn(film: Film | undefined, [from, until]: Span): Readonly
 }
 
 /** The stretches for which some text was on screen. */
-export function spansShowing({ lengthMs }: Trace, film: Film | undefined, text: string): Array<Span> {
+export function spansShowing({ lengthMs }: Trace, film: Film | undefined, text: string): Array<TimeRange> {
   if (film === undefined || text === "") return []
   const shows = film.lines.map((spans) =>
     spans

@@ -2,14 +2,14 @@ import { findText } from "@drive/frame"
 import type { ComponentChildren, VNode } from "preact"
 import { useMemo, useState } from "preact/hooks"
 import { type Film, frameOf } from "../format.ts"
-import { changesIn, shotAt, type Span } from "./run.ts"
+import { changesIn, shotAt, type TimeRange } from "./run.ts"
 import { Screen } from "./screen.tsx"
 
 interface StageProps {
   readonly film: Film | undefined
   readonly time: number
   /** That of the chosen entry. */
-  readonly span: Span | undefined
+  readonly span: TimeRange | undefined
   readonly query: string
   readonly onTime: (time: number) => void
   /** More controls. */

@@ -1,15 +1,15 @@
 import type { VNode } from "preact"
 import { useMemo } from "preact/hooks"
 import { type Entry, type Film, lanes, seconds, type Trace } from "../format.ts"
-import { laneNames, type Span, spanOf } from "./run.ts"
+import { laneNames, type TimeRange, spanOf } from "./run.ts"
 
 /** The width of a track in its own units, and the least that a bar gets. */
 const units = 1000
 const thinnest = 2
 
 /** Some stretches as one path, so that thousands cost no more to show than one. */
-function bars(spans: ReadonlyArray<Span>, lengthMs: number): string {
-  const bar = ([from, until]: Span): string => {
+function bars(spans: ReadonlyArray<TimeRange>, lengthMs: number): string {
+  const bar = ([from, until]: TimeRange): string => {
     const width = Math.max(((until - from) / lengthMs) * units - 1, thinnest)
     return `M${Math.min((from / lengthMs) * units, units - width).toFixed(1)} 0h${width.toFixed(1)}v1h-${width.toFixed(1)}z`
   }
@@ -55,7 +55,7 @@ interface TimelineProps {
   readonly time: number
   readonly chosen: Entry | undefined
   /** When the text that is searched for showed. Undefined without a search. */
-  readonly showing: ReadonlyArray<Span> | undefined
+  readonly showing: ReadonlyArray<TimeRange> | undefined
   readonly onScrub: (time: number) => void
 }
 
