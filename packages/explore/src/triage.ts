@@ -72,7 +72,9 @@ export class Triage {
   }
 
   private alike({ fault }: Sighting): Array<TriageEntry> {
-    return this.all.filter((each) => each.fault.key === fault.key)
+    // What blocks the way back can outlast its dialog, and then shows under any other.
+    const isBlocked = fault.check === "blocked"
+    return this.all.filter((each) => each.fault.key === fault.key || (isBlocked && each.fault.check === "blocked"))
   }
 
   private isNews(sighting: Sighting, others: ReadonlyArray<TriageEntry>): boolean {

@@ -149,6 +149,14 @@ describe("merging", () => {
     expect(triage.duplicateOf(second, [command("b")])).toBe(first)
   })
 
+  test("a way back that is blocked by the same steps is one bug, under whatever dialog", () => {
+    const triage = new Triage()
+    triage.add(sighting(symptom("blocked", "Tour", ""), "tour", "back"))
+    triage.open().finding = { steps: ["tour", "back"].map(command) }
+    triage.add(sighting(symptom("blocked", "Help", ""), "tour", "help", "back"))
+    expect(triage.open()).toBeUndefined()
+  })
+
   test("faults with the same words are one bug, whatever their numbers and steps", () => {
     const triage = new Triage()
     triage.add(sighting(named("error", "Row 3 of ses_d1eced060ffe", ""), "a"))
