@@ -22,6 +22,19 @@ export function isWithin(few: ReadonlyArray<WalkStep>, many: ReadonlyArray<WalkS
   return found === wanted.length && (few.length === 0 || wanted.at(-1) === given.at(-1))
 }
 
+/** Whether two shrunk lists of steps end alike, and one has all of the other's in any order. */
+function isSameWay(one: ReadonlyArray<WalkStep>, other: ReadonlyArray<WalkStep>): boolean {
+  const sorted = (steps: ReadonlyArray<WalkStep>): Array<WalkStep> => [
+    ...steps.slice(0, -1).toSorted((a, b) => shapeOf(a).localeCompare(shapeOf(b))),
+    ...steps.slice(-1),
+  ]
+  return isWithin(sorted(one), sorted(other)) || isWithin(sorted(other), sorted(one))
+}
+
+/** Whether a fault's words are the end of another's, as when a narrow terminal wraps a message. */
+const isCutFrom = (part: FailedCheck, whole: FailedCheck): boolean =>
+  part.check === whole.check && whole.key.endsWith(part.key.slice(`${part.check}: `.length))
+
 const lastOf = ({ trail }: Sighting): string => {
   const last = trail.at(-1)
   return last === undefined ? "" : `${last.place} ${shapeOf(last.step)}`
@@ -59,10 +72,13 @@ export class Triage {
 
   /** The earlier entry of the same bug, now that a later one has been shrunk to these steps. */
   duplicateOf(later: TriageEntry, steps: ReadonlyArray<WalkStep>): TriageEntry | undefined {
-    return this.alike(later).find(
-      ({ finding }) =>
-        finding && (later.fault.telling || isWithin(finding.steps, steps) || isWithin(steps, finding.steps)),
-    )
+    const alike = this.alike(later)
+    return this.all.find((entry) => {
+      if (!entry.finding) return false
+      if (alike.includes(entry)) return later.fault.telling || isSameWay(entry.finding.steps, steps)
+      const related = isCutFrom(entry.fault, later.fault) || isCutFrom(later.fault, entry.fault)
+      return related && isSameWay(entry.finding.steps, steps)
+    })
   }
 
   /** A fault of each key that has no finding. */

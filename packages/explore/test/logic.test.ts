@@ -149,6 +149,21 @@ describe("merging", () => {
     expect(triage.duplicateOf(second, [command("b")])).toBe(first)
   })
 
+  test("the same steps in another order are one bug, and so is a message that a narrow terminal cuts", () => {
+    const duplicate = ([first, ...steps], [second, ...later]) => {
+      const triage = new Triage()
+      triage.add(sighting(first, ...steps))
+      triage.open().finding = { steps: steps.map(command) }
+      return triage.duplicateOf(sighting(second, ...later), later.map(command)) !== undefined
+    }
+    const [whole, cut, other] = ["Budget is $NaN", "$NaN", "Total NaN"].map((text) => strayText(text, new Set())[0])
+    expect(duplicate([hang, "a", "b", "c"], [hang, "b", "a", "c"])).toBe(true)
+    expect(duplicate([hang, "a", "b", "c"], [hang, "a", "c", "b"])).toBe(false)
+    expect(duplicate([whole, "a", "b"], [cut, "narrow", "a", "b"])).toBe(true)
+    expect(duplicate([whole, "a", "b"], [cut, "c", "b"])).toBe(false)
+    expect(duplicate([whole, "a", "b"], [other, "a", "b"])).toBe(false)
+  })
+
   test("a way back that is blocked by the same steps is one bug, under whatever dialog", () => {
     const triage = new Triage()
     triage.add(sighting(symptom("blocked", "Tour", ""), "tour", "back"))
