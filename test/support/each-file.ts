@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import { pinnedVersion } from "@drive/opencode"
+import { pinnedVersion } from "@drive/opencode/launch"
 import { afterAll } from "vitest"
 
 // Each test file has a Drive home of its own, and runs the pinned release whatever is on PATH.
